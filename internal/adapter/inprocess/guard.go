@@ -1,0 +1,96 @@
+// Package inprocess gives a provider that is linked into the bridge what a process of its own would:
+// loggers, a way to stop its calls, and a boundary that its panics do not cross.
+package inprocess
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/planbridge/planbridge/internal/adapter/providerlog"
+	"github.com/planbridge/planbridge/internal/seam"
+)
+
+// Start returns an instance of the provider that build makes. The instance's Server guards the one
+// that build returns, and so does the server that it hands to catalog.
+func Start(
+	options seam.Options,
+	build func() (tfprotov6.ProviderServer, error),
+	catalog func(tfprotov6.ProviderServer) (seam.Catalog, error),
+) (instance *seam.Instance, err error) {
+	guarded := &server{log: options.Log, filter: providerlog.FromEnv()}
+	guarded.running, guarded.stop = context.WithCancel(context.Background())
+	release := guarded.filter.CaptureStandard(options.Log)
+	defer func() {
+		if err != nil {
+			release()
+		}
+	}()
+	defer Recover(options.Log, &err)
+
+	if guarded.inner, err = build(); err != nil {
+		return nil, err
+	}
+	instance = &seam.Instance{Server: guarded}
+	if instance.Catalog, err = catalog(guarded); err != nil {
+		return nil, err
+	}
+	instance.Close = sync.OnceFunc(func() {
+		_, _ = guarded.StopProvider(context.Background(), &tfprotov6.StopProviderRequest{}) // nobody is left to tell
+		release()
+	})
+	return instance, nil
+}
+
+// Recover, when deferred, turns a panic into a short error and sends the trace to the debug log.
+func Recover(log seam.Log, err *error) {
+	if cause := recover(); cause != nil {
+		*err = Panicked(log, cause)
+	}
+}
+
+// Panicked returns the error for a recovered panic. Call it from the deferred function, while the
+// stack still shows where the panic began.
+func Panicked(log seam.Log, cause any) error {
+	log(seam.Debug, fmt.Sprintf("panic: %v\n%s", cause, debug.Stack()))
+	return fmt.Errorf("the provider panicked: %v (this is a bug in the provider; the debug log has the trace)", cause)
+}
+
+type server struct {
+	inner  tfprotov6.ProviderServer
+	log    seam.Log
+	filter providerlog.Filter
+
+	mu      sync.Mutex
+	running context.Context //nolint:containedctx // ends at the next StopProvider
+	stop    context.CancelFunc
+}
+
+// call runs one method. Its context ends when it returns, as a gRPC request's does.
+func call[Request, Response any](
+	ctx context.Context, s *server, method func(context.Context, *Request) (*Response, error), request *Request,
+) (_ *Response, err error) {
+	log := seam.LogTo(ctx, s.log)
+	defer Recover(log, &err)
+
+	ctx, cancel := context.WithCancel(s.filter.Install(ctx, log))
+	defer cancel()
+	s.mu.Lock()
+	detach := context.AfterFunc(s.running, cancel)
+	s.mu.Unlock()
+	defer detach()
+
+	return method(ctx, request)
+}
+
+// StopProvider cancels the calls that are running. Later ones run as usual.
+func (s *server) StopProvider(ctx context.Context, r *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error) {
+	s.mu.Lock()
+	s.stop()
+	s.running, s.stop = context.WithCancel(context.Background())
+	s.mu.Unlock()
+	return call(ctx, s, s.inner.StopProvider, r)
+}
