@@ -1,0 +1,47 @@
+package toolchain
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/gofrs/flock"
+)
+
+var builds sync.Map // of func() (string, error), by package
+
+// Build builds a main package, once for each process, and returns the
+// executable. The package is an import path, or is relative to the folder that
+// the process started in.
+func Build(pkg string) (string, error) {
+	once, _ := builds.LoadOrStore(pkg, sync.OnceValues(func() (string, error) { return build(pkg) }))
+	return once.(func() (string, error))()
+}
+
+// build keeps the executable in the cache, where go build leaves it alone while
+// it is up to date: linking is most of the cost.
+func build(pkg string) (string, error) {
+	source, err := run(startDir, nil, "go", "list", "-f", "{{.Dir}}", pkg)
+	if err != nil {
+		return "", err
+	}
+	cache, err := cacheDir(false)
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, "builds", fmt.Sprintf("%.8x", sha256.Sum256([]byte(source))))
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	lock := flock.New(dir + ".lock")
+	if err := lock.Lock(); err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	executable := filepath.Join(dir, filepath.Base(strings.TrimSpace(source)))
+	_, err = run(startDir, nil, "go", "build", "-ldflags=-w", "-o", executable, pkg)
+	return executable, err
+}
