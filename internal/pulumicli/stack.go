@@ -1,0 +1,128 @@
+// Package pulumicli drives the real Pulumi CLI on a throwaway stack, for the
+// end-to-end tests and the examples. The stack has its own Pulumi home and file
+// backend, and the CLI cannot reach the internet.
+package pulumicli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/planbridge/planbridge/internal/toolchain"
+)
+
+// StackName is the name of every stack.
+const StackName = "test"
+
+// A Stack is one Pulumi project with one stack. It runs one command at a time.
+type Stack struct {
+	// Dir holds Pulumi.yaml. It is the working directory of the CLI and its plugins.
+	Dir string
+	// Env holds KEY=value settings for every later command. They win over the defaults.
+	Env []string
+
+	root     string
+	cli      string
+	project  string
+	proxy    *httptest.Server
+	attached map[string]Factory
+}
+
+// New makes an empty stack inside root, a folder that the caller removes.
+func New(root string) (*Stack, error) {
+	cli, err := toolchain.Pulumi.Path()
+	if err != nil {
+		return nil, err
+	}
+	s := &Stack{Dir: filepath.Join(root, "project"), root: root, cli: cli, attached: map[string]Factory{}}
+	if err := errors.Join(
+		os.MkdirAll(s.Dir, 0o755),
+		writeFile(s.backendPath("meta.yaml"), "version: 1\n"),
+	); err != nil {
+		return nil, err
+	}
+	// Some commands look for releases online whatever the settings say.
+	s.proxy = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "this stack is offline", http.StatusForbidden)
+	}))
+	return s, nil
+}
+
+// Close releases the stack's listener.
+func (s *Stack) Close() { s.proxy.Close() }
+
+var projectName = regexp.MustCompile(`(?m)^name: *([\w.-]+)`)
+
+// WriteProgram writes Pulumi.yaml. A program with no name becomes the YAML
+// project "test".
+func (s *Stack) WriteProgram(program string) error {
+	if !projectName.MatchString(program) {
+		program = "name: test\nruntime: yaml\n" + program
+	}
+	s.project = projectName.FindStringSubmatch(program)[1]
+	if _, err := os.Stat(s.StatePath()); errors.Is(err, fs.ErrNotExist) {
+		// This is what "pulumi stack init" writes, without the cost of a run.
+		empty := fmt.Sprintf(`{"version": 3, "checkpoint": {"stack": "organization/%s/%s"}}`, s.project, StackName)
+		if err := writeFile(s.StatePath(), empty); err != nil {
+			return err
+		}
+	}
+	return writeFile(filepath.Join(s.Dir, "Pulumi.yaml"), program)
+}
+
+// Install makes an executable the resource plugin of that name and version.
+func (s *Stack) Install(name, version, executable string) error {
+	executable, err := filepath.Abs(executable)
+	if err != nil {
+		return err
+	}
+	dir := filepath.Join(s.home(), "plugins", "resource-"+name+"-v"+version)
+	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o755)); err != nil {
+		return err
+	}
+	return os.Symlink(executable, filepath.Join(dir, "pulumi-resource-"+name))
+}
+
+func (s *Stack) home() string { return filepath.Join(s.root, "home") }
+
+func (s *Stack) backendPath(parts ...string) string {
+	return filepath.Join(s.root, "backend", ".pulumi", filepath.Join(parts...))
+}
+
+func (s *Stack) environment() []string {
+	ambient := slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return strings.HasPrefix(setting, "PULUMI_") || strings.HasPrefix(setting, "TF_")
+	})
+	return append(ambient,
+		"PULUMI_HOME="+s.home(),
+		"PULUMI_BACKEND_URL=file://"+filepath.ToSlash(filepath.Join(s.root, "backend")),
+		"PULUMI_STACK="+StackName,
+		"PULUMI_CONFIG_PASSPHRASE=throwaway",
+		"PULUMI_SKIP_CONFIRMATIONS=true",
+		"PULUMI_DEBUG_COMMANDS=true", // for --event-log
+		"PULUMI_SKIP_UPDATE_CHECK=true",
+		"PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true",
+		"PULUMI_DISABLE_REGISTRY_RESOLVE=true",
+		"PULUMI_IGNORE_AMBIENT_PLUGINS=true",
+		"PULUMI_DIY_BACKEND_DISABLE_CHECKPOINT_BACKUPS=true",
+		"CHECKPOINT_DISABLE=1",
+		"AWS_EC2_METADATA_DISABLED=true",
+		"HTTPS_PROXY="+s.proxy.URL, "HTTP_PROXY="+s.proxy.URL, "NO_PROXY=", "no_proxy=",
+		"GOGC="+cmp.Or(os.Getenv("GOGC"), "400"),
+	)
+}
+
+func writeFile(path, content string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o644)
+}
