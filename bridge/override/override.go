@@ -1,0 +1,109 @@
+// Package override holds an author's departures from planbridge's defaults, as plain data.
+//
+// Resources are keyed by their Terraform type name. Fields are keyed by their Terraform attribute path
+// with no indices, such as "rule.port". A key that matches nothing is an error.
+package override
+
+import "github.com/planbridge/planbridge/normalize/tfvalue"
+
+// Choice is a setting that can be forced either way. Its zero value keeps the default.
+type Choice uint8
+
+// The choices.
+const (
+	Default Choice = iota
+	Yes
+	No
+)
+
+// Or returns the choice, or fallback when none was made.
+func (c Choice) Or(fallback bool) bool { return c == Yes || c == Default && fallback }
+
+// Resource overrides one managed resource type.
+type Resource struct {
+	// Token is the whole Pulumi type, such as "pet:index/dog:Dog". Empty means the default.
+	Token string
+	// Aliases are tokens that the type had before. Stacks that hold them move over with no replacement.
+	Aliases []string
+	// Omit leaves the type out of the package.
+	Omit   bool
+	Fields map[string]Field
+
+	// CreateFirst makes a replacement create the new object before it deletes the old one. The default
+	// is the package's choice, and without one Yes only for an object whose name was generated.
+	CreateFirst Choice
+	// IDFrom lists the top-level attributes whose values, joined by "/", are the Pulumi ID. The default
+	// is the id attribute.
+	IDFrom []string
+	// RefreshBeforeUpdate makes the engine read the object before every plan. The default is the
+	// package's choice.
+	RefreshBeforeUpdate Choice
+	// RepairFailedCreate has an object whose create failed updated in place rather than replaced.
+	RepairFailedCreate bool
+	// Classic holds the type on the SDK's older lifecycle.
+	Classic bool
+
+	// ReplaceUnready gives the type a boolean input, replaceUnready. While a user sets it, an object for
+	// which this function returns a reason is replaced. It gets the stored state and must not wait.
+	ReplaceUnready func(state tfvalue.Value) (reason string, err error)
+	// OnConfig changes the configuration before the provider validates or plans it.
+	OnConfig func(config tfvalue.Value) (tfvalue.Value, error)
+	// OnState changes stored state, of the given schema version, before the provider upgrades it. As
+	// no schema describes that state, its lists and sets are tuples and its maps are objects.
+	OnState func(state tfvalue.Value, version int64) (tfvalue.Value, error)
+	// OnPlan returns the planned state to use in place of the provider's. Returning prior makes the
+	// plan empty. For a create, prior is null.
+	OnPlan func(prior, config, planned tfvalue.Value) (tfvalue.Value, error)
+}
+
+// Function overrides one data source, ephemeral resource or provider function.
+type Function struct {
+	// Token is the whole Pulumi token, such as "pet:index/getDog:getDog". Empty means the default.
+	Token string
+	// Omit leaves the function out of the package.
+	Omit   bool
+	Fields map[string]Field
+}
+
+// Field overrides one attribute or block.
+type Field struct {
+	// Name is the Pulumi property's name. Empty means the default.
+	Name string
+	// Flatten presents a list or set as its only element. The default is Yes when MaxItems is 1.
+	Flatten Choice
+	// Secret encrypts the value in state. The default is Yes when the field is Sensitive.
+	Secret Choice
+	// TypeName names the field's object type in generated SDKs, such as "DogCollar".
+	TypeName string
+	// Env lists environment variables. The first that is set gives an unset top-level field its value.
+	Env []string
+	// AutoName generates a value for an unset top-level string. Nil means that it is never generated.
+	AutoName *AutoName
+	// File lets a string field take an asset or an archive.
+	File File
+	// ReplacesResources, on a provider setting, makes a change of it replace every resource.
+	ReplacesResources bool
+}
+
+// AutoName describes generated names: the resource's own name, a separator and random hex digits.
+type AutoName struct {
+	// MaxLength is the longest value that the field takes. Zero is no limit.
+	MaxLength int
+	// Separator defaults to "-". Set NoSeparator for none.
+	Separator   string
+	NoSeparator bool
+	// Lowercase is for fields that take no capital letters.
+	Lowercase bool
+}
+
+// File says how the provider receives an asset or an archive. An archive arrives in zip format.
+type File uint8
+
+// The ways to pass a file. The zero value means that the field takes none.
+const (
+	AssetPath File = iota + 1
+	AssetText
+	AssetBase64
+	ArchivePath
+	ArchiveBase64
+)

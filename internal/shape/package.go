@@ -1,0 +1,204 @@
+package shape
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/planbridge/planbridge/bridge/override"
+	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/suggest"
+	"github.com/planbridge/planbridge/normalize/tfschema"
+)
+
+// Rules are the author's choices for a whole package.
+type Rules struct {
+	Name, Prefix string
+	Modules      map[string]string
+	Config       map[string]override.Field
+	Resources    map[string]override.Resource
+	// Functions holds the overrides of each kind but Resource.
+	Functions map[Kind]map[string]override.Function
+}
+
+// Package maps tokens to types. It names every type at once, which needs no schema, and resolves a
+// type's shape when it is first used.
+type Package struct {
+	Rules   Rules
+	Catalog seam.Catalog
+	// Config returns the shape of the provider's settings.
+	Config func() (*Node, error)
+
+	types   [kindCount][]*Type
+	byToken map[string]*Type
+}
+
+// Type is a resource or a function of the package.
+type Type struct {
+	Kind Kind
+	// Name is Terraform's, and Token is Pulumi's.
+	Name, Token string
+	// Override holds only Token, Omit and Fields unless the type is a Resource.
+	Override *override.Resource
+
+	pkg   *Package
+	once  sync.Once
+	shape *Shape
+	err   error
+}
+
+// Shape is a type with its schema resolved.
+type Shape struct {
+	*Type
+	// Schema is nil for a Function.
+	Schema *tfschema.Resource
+	// Root describes the inputs and the outputs. For a Function it describes the arguments, by name,
+	// and Result describes the answer: an object whose one field is named result.
+	Root, Result *Node
+	// Signature is nil except for a Function.
+	Signature *tfschema.Function
+}
+
+var noResourceOverride override.Resource
+
+// NewPackage names the types of a catalog.
+func NewPackage(catalog seam.Catalog, rules Rules) (*Package, error) {
+	functions, err := catalog.Functions()
+	if err != nil {
+		return nil, err
+	}
+	p := &Package{Rules: rules, Catalog: catalog, byToken: map[string]*Type{}}
+	p.Config = sync.OnceValues(p.resolveConfig)
+	for kind := range Function {
+		p.add(kind, catalog.Names(seam.Mode(kind)))
+	}
+	p.add(Function, slices.Sorted(maps.Keys(functions)))
+	p.assignTokens()
+	return p, nil
+}
+
+func (p *Package) add(kind Kind, names []string) {
+	types := make([]Type, len(names))
+	for i, name := range names {
+		t := &types[i]
+		t.Kind, t.Name, t.pkg, t.Override = kind, name, p, p.overrideOf(kind, name)
+		if !t.Override.Omit {
+			p.types[kind] = append(p.types[kind], t)
+		}
+	}
+}
+
+func (p *Package) overrideOf(kind Kind, name string) *override.Resource {
+	if o, ok := p.Rules.Resources[name]; ok && kind == Resource {
+		return new(o)
+	}
+	if o, ok := p.Rules.Functions[kind][name]; ok {
+		return &override.Resource{Token: o.Token, Omit: o.Omit, Fields: o.Fields}
+	}
+	return &noResourceOverride
+}
+
+// assignTokens lets overrides choose first. Of types that want the same default token, the first in
+// alphabetical order gets it, and the others get a number after their name.
+func (p *Package) assignTokens() {
+	all := slices.Concat(p.types[:]...)
+	for _, t := range all {
+		if t.Token = t.Override.Token; t.Token != "" {
+			p.byToken[t.Token] = t
+		}
+	}
+	for _, t := range all {
+		for n, suffix := 2, ""; t.Token == ""; n, suffix = n+1, strconv.Itoa(n) {
+			if token := p.Rules.defaultToken(t.Kind, t.Name, suffix); p.byToken[token] == nil {
+				t.Token, p.byToken[token] = token, t
+			}
+		}
+	}
+	for _, t := range all {
+		for _, alias := range t.Override.Aliases {
+			if p.byToken[alias] == nil {
+				p.byToken[alias] = t
+			}
+		}
+	}
+}
+
+// Types returns the types of one kind that are not omitted, sorted by their Terraform names.
+func (p *Package) Types(kind Kind) []*Type { return p.types[kind] }
+
+// Lookup returns the shape of the type that has a token, now or as an alias.
+func (p *Package) Lookup(token string) (*Shape, error) {
+	t := p.byToken[token]
+	if t == nil {
+		return nil, fmt.Errorf("the package %s has no %s%s",
+			p.Rules.Name, token, suggest.DidYouMean(token, slices.Sorted(maps.Keys(p.byToken))))
+	}
+	return t.Shape()
+}
+
+// Shape resolves the type, once.
+func (t *Type) Shape() (*Shape, error) {
+	t.once.Do(func() { t.shape, t.err = t.Resolve() })
+	return t.shape, t.err
+}
+
+// Resolve is Shape for callers that visit every type, and should not leave them all in memory.
+func (t *Type) Resolve() (*Shape, error) {
+	r := resolver{overrides: t.Override.Fields}
+	if t.Kind == Function {
+		return t.resolveFunction(r)
+	}
+	schema, err := t.pkg.Catalog.Schema(seam.Mode(t.Kind), t.Name)
+	if err != nil {
+		return nil, fmt.Errorf("reading the schema of %s: %w", t.Token, err)
+	}
+	if rules := &t.pkg.Rules; t.Kind == Resource {
+		r.rename = renameInResource(rules.Name, rules.withoutPrefix(t.Name), t.Override.ReplaceUnready != nil)
+	}
+	return &Shape{Type: t, Schema: schema, Root: r.node(schema.Root, "", &noOverride)}, nil
+}
+
+func (t *Type) resolveFunction(r resolver) (*Shape, error) {
+	functions, err := t.pkg.Catalog.Functions()
+	if err != nil {
+		return nil, err
+	}
+	signature := *functions[t.Name]
+	signature.Parameters = slices.Clone(signature.Parameters)
+	var arguments []*tfschema.Node
+	named := func(node tfschema.Node) *tfschema.Node {
+		for node.Name == "" || slices.ContainsFunc(arguments, func(a *tfschema.Node) bool { return a.Name == node.Name }) {
+			node.Name += "arg" + strconv.Itoa(len(arguments)+1)
+		}
+		node.Required = !node.Optional
+		arguments = append(arguments, &node)
+		return &node
+	}
+	for i, parameter := range signature.Parameters {
+		signature.Parameters[i] = named(*parameter)
+	}
+	if v := signature.Variadic; v != nil {
+		signature.Variadic = named(tfschema.Node{Name: v.Name, Kind: tfschema.List, Elem: v, Optional: true, Description: v.Description})
+	}
+	root := tfschema.NewObject(arguments...)
+	root.Description, root.Deprecated = signature.Description, signature.Deprecated
+	result := *signature.Return
+	result.Name, result.Computed = "result", true
+	resultShape := resolver{overrides: map[string]override.Field{"result": {Name: "result"}}}
+	return &Shape{
+		Type:      t,
+		Signature: &signature,
+		Root:      r.node(root, "", &noOverride),
+		Result:    resultShape.node(tfschema.NewObject(&result), "", &noOverride),
+	}, nil
+}
+
+func (p *Package) resolveConfig() (*Node, error) {
+	schema, err := p.Catalog.Config()
+	if err != nil {
+		return nil, fmt.Errorf("reading the schema of the provider's settings: %w", err)
+	}
+	return resolver{p.Rules.Config, renameInConfig(p.Rules.Name)}.node(schema, "", &noOverride), nil
+}

@@ -1,0 +1,97 @@
+package shape
+
+import (
+	"strings"
+)
+
+// Kind is the sort of thing that a token names.
+type Kind uint8
+
+// The kinds. The first three have the values of their seam.Mode.
+const (
+	Resource Kind = iota
+	DataSource
+	Ephemeral
+	Function
+	kindCount
+)
+
+// String returns the kind's name in messages.
+func (k Kind) String() string {
+	return [...]string{"resource", "data source", "ephemeral resource", "function"}[k]
+}
+
+var digitWords = [...]string{"Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"}
+
+// withoutPrefix returns a type's name without the provider's.
+func (r *Rules) withoutPrefix(typeName string) string {
+	for _, prefix := range []string{strings.TrimSuffix(r.Prefix, "_"), r.Name} {
+		if rest, ok := strings.CutPrefix(typeName, prefix+"_"); ok && rest != "" {
+			return rest
+		}
+	}
+	if _, rest, _ := strings.Cut(typeName, "_"); rest != "" {
+		return rest
+	}
+	return typeName
+}
+
+// moduleOf applies the longest module rule that matches.
+func (r *Rules) moduleOf(typeName string) (module, rest string) {
+	module, rest = "index", r.withoutPrefix(typeName)
+	longest := 0
+	for prefix, candidate := range r.Modules {
+		if after, ok := strings.CutPrefix(typeName, prefix); ok && len(prefix) > longest {
+			longest, module, rest = len(prefix), candidate, r.withoutPrefix(typeName)
+			if after = strings.TrimPrefix(after, "_"); after != "" {
+				rest = after
+			}
+		}
+	}
+	return module, rest
+}
+
+// defaultToken returns the token of a type that has no override. The suffix tells colliding ones apart.
+func (r *Rules) defaultToken(kind Kind, typeName, suffix string) string {
+	module, name := "index", typeName
+	if kind != Function {
+		module, name = r.moduleOf(typeName)
+	}
+	name = Pascal(name) + suffix
+	switch {
+	case kind == DataSource:
+		name = "get" + name
+	case kind == Ephemeral:
+		name = "open" + name
+	case '0' <= name[0] && name[0] <= '9':
+		name = digitWords[name[0]-'0'] + Pascal(name[1:])
+	case kind == Resource && module == "index" && name == "Provider":
+		name = Pascal(r.Name) + name
+	}
+	lower := strings.ToLower(name[:1]) + name[1:]
+	if kind == Function {
+		name = lower
+	}
+	return r.Name + ":" + module + "/" + lower + ":" + name
+}
+
+// Pascal spells a name in PascalCase, with no underscores or hyphens.
+func Pascal(name string) string {
+	pascal := make([]byte, 0, len(name))
+	capital := true
+	for i := range len(name) {
+		c := name[i]
+		if c == '_' || c == '-' {
+			capital = true
+			continue
+		}
+		if capital && 'a' <= c && c <= 'z' {
+			c -= 'a' - 'A'
+		}
+		pascal, capital = append(pascal, c), false
+	}
+	if len(pascal) == 0 {
+		return name
+	}
+	return string(pascal)
+}
