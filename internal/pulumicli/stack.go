@@ -14,7 +14,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/planbridge/planbridge/internal/toolchain"
 )
@@ -32,7 +31,7 @@ type Stack struct {
 	root     string
 	cli      string
 	project  string
-	proxy    *httptest.Server
+	loopback *httptest.Server
 	attached map[string]Factory
 }
 
@@ -44,20 +43,17 @@ func New(root string) (*Stack, error) {
 	}
 	s := &Stack{Dir: filepath.Join(root, "project"), root: root, cli: cli, attached: map[string]Factory{}}
 	if err := errors.Join(
-		os.MkdirAll(s.Dir, 0o755),
+		writeFile(filepath.Join(s.Dir, "Pulumi."+StackName+".yaml"), "secretsprovider: "+secretsProvider+"\n"),
 		writeFile(s.backendPath("meta.yaml"), "version: 1\n"),
 	); err != nil {
 		return nil, err
 	}
-	// Some commands look for releases online whatever the settings say.
-	s.proxy = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, "this stack is offline", http.StatusForbidden)
-	}))
+	s.loopback = httptest.NewServer(http.HandlerFunc(serveLoopback))
 	return s, nil
 }
 
 // Close releases the stack's listener.
-func (s *Stack) Close() { s.proxy.Close() }
+func (s *Stack) Close() { s.loopback.Close() }
 
 var projectName = regexp.MustCompile(`(?m)^name: *([\w.-]+)`)
 
@@ -97,15 +93,15 @@ func (s *Stack) backendPath(parts ...string) string {
 	return filepath.Join(s.root, "backend", ".pulumi", filepath.Join(parts...))
 }
 
+var ambientSetting = regexp.MustCompile(`^(PULUMI_|TF_|VAULT_|PG[A-Z])`)
+
 func (s *Stack) environment() []string {
-	ambient := slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		return strings.HasPrefix(setting, "PULUMI_") || strings.HasPrefix(setting, "TF_")
-	})
-	return append(ambient,
+	return append(slices.DeleteFunc(os.Environ(), ambientSetting.MatchString),
 		"PULUMI_HOME="+s.home(),
 		"PULUMI_BACKEND_URL=file://"+filepath.ToSlash(filepath.Join(s.root, "backend")),
 		"PULUMI_STACK="+StackName,
-		"PULUMI_CONFIG_PASSPHRASE=throwaway",
+		"VAULT_SERVER_URL="+s.loopback.URL, "VAULT_SERVER_TOKEN=throwaway",
+		"PULUMI_CONFIG_PASSPHRASE=throwaway", // for a test that writes its own stack settings
 		"PULUMI_SKIP_CONFIRMATIONS=true",
 		"PULUMI_DEBUG_COMMANDS=true", // for --event-log
 		"PULUMI_SKIP_UPDATE_CHECK=true",
@@ -115,7 +111,7 @@ func (s *Stack) environment() []string {
 		"PULUMI_DIY_BACKEND_DISABLE_CHECKPOINT_BACKUPS=true",
 		"CHECKPOINT_DISABLE=1",
 		"AWS_EC2_METADATA_DISABLED=true",
-		"HTTPS_PROXY="+s.proxy.URL, "HTTP_PROXY="+s.proxy.URL, "NO_PROXY=", "no_proxy=",
+		"HTTPS_PROXY="+s.loopback.URL, "HTTP_PROXY="+s.loopback.URL, "NO_PROXY=", "no_proxy=",
 		"GOGC="+cmp.Or(os.Getenv("GOGC"), "400"),
 	)
 }
