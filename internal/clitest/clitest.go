@@ -3,6 +3,7 @@ package clitest
 
 import (
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/planbridge/planbridge/internal/pulumicli"
@@ -13,23 +14,24 @@ import (
 // Attach and StatePath are the embedded stack's.
 type Stack struct {
 	*pulumicli.Stack
-	t testing.TB
+	t       testing.TB
+	secrets []string
 }
 
 // New makes an empty stack.
 func New(t testing.TB) *Stack {
 	t.Helper()
 	stack, err := pulumicli.New(t.TempDir())
-	check(t, err)
+	Check(t, err)
 	t.Cleanup(stack.Close)
-	return &Stack{stack, t}
+	return &Stack{Stack: stack, t: t}
 }
 
 // Tool returns a tool's executable.
 func Tool(t testing.TB, tool *toolchain.Tool) string {
 	t.Helper()
 	path, err := tool.Path()
-	check(t, err)
+	Check(t, err)
 	return path
 }
 
@@ -37,27 +39,54 @@ func Tool(t testing.TB, tool *toolchain.Tool) string {
 func Build(t testing.TB, pkg string) string {
 	t.Helper()
 	path, err := toolchain.Build(pkg)
-	check(t, err)
+	Check(t, err)
 	return path
 }
 
 // WriteProgram writes Pulumi.yaml; the name and runtime may be left out.
 func (s *Stack) WriteProgram(program string) {
 	s.t.Helper()
-	check(s.t, s.Stack.WriteProgram(program))
+	Check(s.t, s.Stack.WriteProgram(program))
+}
+
+// CopyProgram copies a project's folder, with its Pulumi.yaml, into Dir.
+func (s *Stack) CopyProgram(dir string) {
+	s.t.Helper()
+	Check(s.t, s.Stack.CopyProgram(dir))
+}
+
+// KeepSecret fails the test if, after any later Run, Up or Fail, one of the
+// values is readable in the output, the event log or the stored state.
+func (s *Stack) KeepSecret(values ...string) { s.secrets = append(s.secrets, values...) }
+
+func (s *Stack) checkSecrets(result pulumicli.Result) {
+	s.t.Helper()
+	if len(s.secrets) == 0 {
+		return
+	}
+	for place, text := range map[string]string{"output": result.Output, "event log": result.Events, "state": s.State().JSON} {
+		for line := range strings.Lines(text) {
+			for _, secret := range s.secrets {
+				if strings.Contains(line, secret) {
+					s.t.Errorf("%q is readable in the %s: %s", secret, place, line)
+				}
+			}
+		}
+	}
 }
 
 // Install makes an executable the resource plugin of that name and version.
 func (s *Stack) Install(name, version, executable string) {
 	s.t.Helper()
-	check(s.t, s.Stack.Install(name, version, executable))
+	Check(s.t, s.Stack.Install(name, version, executable))
 }
 
 // Run runs a command that must succeed.
 func (s *Stack) Run(args ...string) pulumicli.Result {
 	s.t.Helper()
 	result, err := s.Stack.Run(args...)
-	check(s.t, err)
+	Check(s.t, err)
+	s.checkSecrets(result)
 	return result
 }
 
@@ -75,6 +104,7 @@ func (s *Stack) Fail(args ...string) pulumicli.Result {
 	if err == nil {
 		s.t.Fatalf("pulumi %q succeeded, but should have failed:\n%s", args, result.Output)
 	}
+	s.checkSecrets(result)
 	return result
 }
 
@@ -82,7 +112,7 @@ func (s *Stack) Fail(args ...string) pulumicli.Result {
 func (s *Stack) Start(args ...string) *pulumicli.Process {
 	s.t.Helper()
 	process, err := s.Stack.Start(args...)
-	check(s.t, err)
+	Check(s.t, err)
 	return process
 }
 
@@ -90,7 +120,7 @@ func (s *Stack) Start(args ...string) *pulumicli.Process {
 func (s *Stack) State() pulumicli.State {
 	s.t.Helper()
 	state, err := s.Stack.State()
-	check(s.t, err)
+	Check(s.t, err)
 	return state
 }
 
@@ -98,7 +128,7 @@ func (s *Stack) State() pulumicli.State {
 func (s *Stack) StateWithSecrets() pulumicli.State {
 	s.t.Helper()
 	state, err := s.Stack.StateWithSecrets()
-	check(s.t, err)
+	Check(s.t, err)
 	return state
 }
 
@@ -117,7 +147,8 @@ const (
 	CreateFirst = "create-replacement replace delete-replaced"
 )
 
-func check(t testing.TB, err error) {
+// Check ends the test if there is an error.
+func Check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -17,6 +17,7 @@ var engineCommands = []string{"preview", "up", "refresh", "destroy", "import"}
 
 // A Process is a running Pulumi command.
 type Process struct {
+	command        string // without its arguments, which may be secret
 	cmd            *exec.Cmd
 	stdout, stderr bytes.Buffer
 	eventLog       string
@@ -49,9 +50,9 @@ func (s *Stack) Run(args ...string) (Result, error) {
 
 // Start starts "pulumi args...". The caller must call Wait.
 func (s *Stack) Start(args ...string) (*Process, error) {
-	p := &Process{}
+	p := &Process{command: args[0]}
 	args = append([]string{"--non-interactive", "--color=never"}, args...)
-	if len(args) > 2 && slices.Contains(engineCommands, args[2]) {
+	if slices.Contains(engineCommands, p.command) {
 		p.eventLog = filepath.Join(s.root, "events.jsonl")
 		if err := writeFile(p.eventLog, ""); err != nil {
 			return nil, err
@@ -91,7 +92,7 @@ func (p *Process) Wait() (Result, error) {
 		err = errors.Join(err, r.readEvents(p.eventLog))
 	}
 	if err != nil {
-		err = fmt.Errorf("pulumi %s: %w\n%s", strings.Join(p.cmd.Args[3:], " "), err, r.Output)
+		err = fmt.Errorf("pulumi %s: %w\n%s", p.command, err, r.Output)
 	}
 	return r, err
 }

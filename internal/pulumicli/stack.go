@@ -74,6 +74,15 @@ func (s *Stack) WriteProgram(program string) error {
 	return writeFile(filepath.Join(s.Dir, "Pulumi.yaml"), program)
 }
 
+// CopyProgram copies a project's folder, with its Pulumi.yaml, into Dir.
+func (s *Stack) CopyProgram(dir string) error {
+	program, err := os.ReadFile(filepath.Join(dir, "Pulumi.yaml"))
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.CopyFS(s.Dir, os.DirFS(dir)), s.WriteProgram(string(program)))
+}
+
 // Install makes an executable the resource plugin of that name and version.
 func (s *Stack) Install(name, version, executable string) error {
 	executable, err := filepath.Abs(executable)
