@@ -83,7 +83,11 @@ func call[Request, Response any](
 	s.mu.Unlock()
 	defer detach()
 
-	return method(ctx, request)
+	response, err := method(ctx, request)
+	if response == nil && err == nil {
+		err = fmt.Errorf("the provider gave no answer to a %T", request)
+	}
+	return response, err
 }
 
 // StopProvider cancels the calls that are running. Later ones run as usual.

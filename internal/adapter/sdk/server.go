@@ -10,26 +10,26 @@ import (
 // Server is the SDK's own server, without its passes over the whole provider.
 type Server struct {
 	*schema.GRPCProviderServer
-	Catalog *Catalog
+	Catalog  *Catalog
+	Provider *schema.Provider
 
-	provider *schema.Provider
-	classic  func(typeName string) bool
+	classic func(typeName string) bool
 }
 
 // PrepareProviderConfig validates the configuration on a provider with no resources, since the SDK
 // would first run InternalValidate on every one.
 func (s *Server) PrepareProviderConfig(ctx context.Context, r *tfprotov5.PrepareProviderConfigRequest) (*tfprotov5.PrepareProviderConfigResponse, error) {
 	return schema.NewGRPCProviderServer(&schema.Provider{
-		Schema:               s.provider.Schema,
-		ProviderMetaSchema:   s.provider.ProviderMetaSchema,
-		ConfigureFunc:        s.provider.ConfigureFunc, //nolint:staticcheck // the SDK refuses both at once
-		ConfigureContextFunc: s.provider.ConfigureContextFunc,
+		Schema:               s.Provider.Schema,
+		ProviderMetaSchema:   s.Provider.ProviderMetaSchema,
+		ConfigureFunc:        s.Provider.ConfigureFunc, //nolint:staticcheck // the SDK refuses both at once
+		ConfigureContextFunc: s.Provider.ConfigureContextFunc,
 	}).PrepareProviderConfig(ctx, r)
 }
 
 // GenerateResourceConfig hands the SDK the result of a SchemaFunc, which it would not look at.
 func (s *Server) GenerateResourceConfig(ctx context.Context, r *tfprotov5.GenerateResourceConfigRequest) (*tfprotov5.GenerateResourceConfigResponse, error) {
-	resource, err := lookUp(s.provider.ResourcesMap, r.TypeName)
+	resource, err := lookUp(s.Provider.ResourcesMap, r.TypeName)
 	if err != nil {
 		return nil, err
 	}

@@ -59,7 +59,7 @@ func (s Source) NewServer(options seam.Options) (*Server, error) {
 	return &Server{
 		GRPCProviderServer: schema.NewGRPCProviderServer(provider),
 		Catalog:            &Catalog{provider: provider, log: options.Log},
-		provider:           provider,
+		Provider:           provider,
 		classic:            options.Classic,
 	}, nil
 }

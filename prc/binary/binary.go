@@ -1,0 +1,36 @@
+// Package binary runs an unmodified Terraform provider executable, on protocol 5 or 6.
+package binary
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/planbridge/planbridge/internal/adapter/protoschema"
+	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/prc"
+)
+
+// New returns the provider whose executable is at path. A name with no directory is looked up on
+// PATH. Each instance runs a process of its own, which never outlives the bridge.
+func New(path string) prc.Provider { return executable(path) }
+
+type executable string
+
+func (e executable) Start(_ context.Context, options seam.Options) (*seam.Instance, error) {
+	path, err := exec.LookPath(string(e))
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot run the Terraform provider: %w", err)
+	}
+	client := &client{path: path, log: options.Log, running: map[*context.Context]struct{}{}}
+	schemas, err := loadSchemas(client)
+	if err != nil {
+		client.close()
+		return nil, err
+	}
+	return &seam.Instance{Server: client, Catalog: protoschema.NewCatalog(schemas), Close: client.close}, nil
+}

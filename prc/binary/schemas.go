@@ -1,0 +1,134 @@
+package binary
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/planbridge/planbridge/internal/adapter/protoschema"
+	"github.com/planbridge/planbridge/internal/adapter/wire"
+	"github.com/planbridge/planbridge/internal/seam"
+)
+
+// answers are a provider's replies to the two schema calls, undecoded.
+type answers struct {
+	protocol           wire.Protocol
+	schema, identities []byte
+}
+
+func loadSchemas(c *client) (*schemas, error) {
+	entry := cacheEntryFor(c.path)
+	if cached, ok := entry.read(); ok {
+		if s, err := index(cached); err == nil {
+			c.wantsSchemaCall = !s.Capabilities().GetProviderSchemaOptional
+			return s, nil
+		}
+	}
+	fetched, err := fetchAnswers(c)
+	if err != nil {
+		return nil, err
+	}
+	s, err := index(fetched)
+	if err != nil {
+		return nil, fmt.Errorf("the schema of %s: %w", c.path, err)
+	}
+	if entry == cacheEntryFor(c.path) { // else the executable was replaced meanwhile
+		entry.write(fetched)
+	}
+	return s, nil
+}
+
+func fetchAnswers(c *client) (answers, error) {
+	process, err := c.connect()
+	if err != nil {
+		return answers{}, err
+	}
+	fetched := answers{protocol: wire.Protocol(process.Protocol)}
+	if fetched.schema, err = fetchBytes(process, "GetProviderSchema"); err == nil {
+		fetched.identities, err = fetchBytes(process, "GetResourceIdentitySchemas")
+		if status.Code(err) == codes.Unimplemented { // older than identities
+			err = nil
+		}
+	}
+	if err != nil {
+		return answers{}, fmt.Errorf("asking %s for its schema: %w", c.path, err)
+	}
+	return fetched, nil
+}
+
+// schemas is a protoschema.Source that decodes one type at a time.
+type schemas struct {
+	// rest is the schema answer without its types.
+	rest       *tfprotov6.GetProviderSchemaResponse
+	names      [3][]string // by mode
+	types      []map[string][]byte
+	identities map[string][]byte
+
+	typeMessage, identityMessage protoreflect.MessageDescriptor
+}
+
+func index(a answers) (*schemas, error) {
+	s := &schemas{}
+	method, err := a.protocol.Method("GetProviderSchema")
+	if err != nil {
+		return nil, err
+	}
+	s.typeMessage = method.Response.Fields().ByName("provider").Message()
+	s.types, s.rest, err = split[tfprotov6.GetProviderSchemaResponse](method, a.schema,
+		"resource_schemas", "data_source_schemas", "ephemeral_resource_schemas") // in the order of seam's modes
+	if err != nil {
+		return nil, err
+	}
+	for mode, types := range s.types {
+		s.names[mode] = slices.Sorted(maps.Keys(types))
+	}
+
+	if method, err = a.protocol.Method("GetResourceIdentitySchemas"); err != nil {
+		return nil, err
+	}
+	s.identityMessage = method.Response.Fields().ByName("identity_schemas").MapValue().Message()
+	identities, rest, err := split[tfprotov6.GetResourceIdentitySchemasResponse](method, a.identities, "identity_schemas")
+	if err != nil {
+		return nil, err
+	}
+	s.identities = identities[0]
+	return s, protoschema.Failure(slices.Concat(s.rest.Diagnostics, rest.Diagnostics))
+}
+
+func split[Response any](method wire.Method, answer []byte, names ...protoreflect.Name) ([]map[string][]byte, *Response, error) {
+	entries, rest, err := wire.Split(method.Response, answer, names...)
+	if err != nil {
+		return nil, nil, err
+	}
+	decoded, err := wire.Unmarshal[Response](method.Response, rest)
+	return entries, decoded, err
+}
+
+func (s *schemas) Names(mode seam.Mode) []string        { return s.names[mode] }
+func (s *schemas) Provider() (*tfprotov6.Schema, error) { return s.rest.Provider, nil }
+
+func (s *schemas) Signatures() (map[string]*tfprotov6.Function, error) { return s.rest.Functions, nil }
+
+func (s *schemas) Capabilities() tfprotov6.ServerCapabilities {
+	if s.rest.ServerCapabilities == nil {
+		return tfprotov6.ServerCapabilities{}
+	}
+	return *s.rest.ServerCapabilities
+}
+
+func (s *schemas) Type(mode seam.Mode, typeName string) (*tfprotov6.Schema, error) {
+	return wire.Unmarshal[tfprotov6.Schema](s.typeMessage, s.types[mode][typeName])
+}
+
+func (s *schemas) Identity(typeName string) (*tfprotov6.ResourceIdentitySchema, error) {
+	data, ok := s.identities[typeName]
+	if !ok {
+		return nil, nil //nolint:nilnil // the resource has none
+	}
+	return wire.Unmarshal[tfprotov6.ResourceIdentitySchema](s.identityMessage, data)
+}

@@ -1,0 +1,67 @@
+package protocol
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-mux/tf6muxserver"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/planbridge/planbridge/internal/adapter/inprocess"
+	"github.com/planbridge/planbridge/internal/adapter/sdk"
+	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/prc"
+)
+
+// NewMux returns a provider that is part SDKv2 and part something else, usually the framework. The
+// SDKv2 part has all that sdkv2.New gives it, above all the Sensitive flags that a mux's own schema
+// loses. newRest receives the provider that newSDK made, which is configured first.
+func NewMux(newSDK func() *schema.Provider, newRest func(*schema.Provider) tfprotov6.ProviderServer) prc.Provider {
+	return muxSource{newSDK, newRest}
+}
+
+type muxSource struct {
+	newSDK  sdk.Source
+	newRest func(*schema.Provider) tfprotov6.ProviderServer
+}
+
+func (s muxSource) Start(ctx context.Context, options seam.Options) (*seam.Instance, error) {
+	var part *sdk.Server
+	return inprocess.Start(options,
+		func() (_ tfprotov6.ProviderServer, err error) {
+			if part, err = s.newSDK.NewServer(options); err != nil {
+				return nil, err
+			}
+			first, err := inprocess.Upgrade(ctx, part)
+			if err != nil {
+				return nil, err
+			}
+			return tf6muxserver.NewMuxServer(ctx,
+				func() tfprotov6.ProviderServer { return first },
+				func() tfprotov6.ProviderServer { return s.newRest(part.Provider) })
+		},
+		func(server tfprotov6.ProviderServer) (seam.Catalog, error) {
+			whole, err := newCatalog(ctx, server)
+			return muxCatalog{whole, part.Catalog}, err
+		},
+	)
+}
+
+// muxCatalog prefers the SDK's description of a type to the protocol's.
+type muxCatalog struct {
+	seam.Catalog
+	sdk *sdk.Catalog
+}
+
+func (c muxCatalog) Schema(mode seam.Mode, typeName string) (*tfschema.Resource, error) {
+	if c.sdk.Has(mode, typeName) {
+		return c.sdk.Schema(mode, typeName)
+	}
+	return c.Catalog.Schema(mode, typeName)
+}
+
+// Config is the SDK's: a mux requires its parts to have the same settings.
+func (c muxCatalog) Config() (*tfschema.Node, error) { return c.sdk.Config() }
+
+func (c muxCatalog) Lint() error { return c.sdk.Lint() }
