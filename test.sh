@@ -1,0 +1,11 @@
+#!/bin/sh
+# Sets up the tools that the tests need, then tests every module.
+# Arguments go to "go test".
+set -eu
+cd "$(dirname "$0")"
+
+echo "Finding the tools. The first run may build some, which takes minutes."
+go run ./internal/toolchain/setup
+
+# Go cannot tell when a plugin that a test builds has changed, hence -count=1.
+exec tools/each-module go test -count=1 "$@" ./...
