@@ -45,19 +45,24 @@ func Snake(name string) string {
 }
 
 // The inflector tries dozens of regular expressions on each word, and deep schemas repeat their words.
-var plurals sync.Map
+var plurals, singulars sync.Map
 
 // Plural returns the plural of a Terraform name.
-func Plural(name string) string {
-	plural, ok := plurals.Load(name)
+func Plural(name string) string { return inflect(&plurals, name, inflector.Pluralize) }
+
+// Singular returns the singular of a name.
+func Singular(name string) string { return inflect(&singulars, name, inflector.Singularize) }
+
+func inflect(known *sync.Map, name string, rule func(string) string) string {
+	inflected, ok := known.Load(name)
 	if !ok {
-		plural, _ = plurals.LoadOrStore(name, inflector.Pluralize(name))
+		inflected, _ = known.LoadOrStore(name, rule(name))
 	}
-	return plural.(string) //nolint:forcetypeassert,errcheck // only strings are stored
+	return inflected.(string) //nolint:forcetypeassert,errcheck // only strings are stored
 }
 
-// nameFields gives each field of an object a name of its own. Overrides choose first, then fields
-// that keep their word, then plurals and renamed fields; within each group the order is alphabetical.
+// nameFields gives each field of an object a name of its own. Overrides choose first, then the lock,
+// then fields that keep their word, then plurals and renamed fields; within each group the order is alphabetical.
 // A field whose choices are all taken gets its Terraform name, with underscores added until it is free.
 func nameFields(object *Node, rename func(*tfschema.Node) []string) {
 	object.byName = make(map[string]int, len(object.Fields))
@@ -73,6 +78,12 @@ func nameFields(object *Node, rename func(*tfschema.Node) []string) {
 			field.Name = field.Schema.Name
 		}
 		claim(i, field.Override.Name)
+	}
+	for i, field := range object.Fields {
+		// An override that changes the flattening asks for the other name too.
+		if field.Flatten == field.Locked.Flatten.Or(field.Flatten) {
+			claim(i, field.Locked.Name)
+		}
 	}
 	choices := make([][]string, len(object.Fields))
 	for i, field := range object.Fields {

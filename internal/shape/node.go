@@ -3,6 +3,8 @@
 package shape
 
 import (
+	"cmp"
+
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/normalize/tfschema"
 )
@@ -23,8 +25,9 @@ type Node struct {
 	Hidden bool
 	// HasSecret says that the node or one below it is Secret.
 	HasSecret bool
-	// Override is never nil.
+	// Override and Locked are never nil.
 	Override *override.Field
+	Locked   *Locked
 
 	byName map[string]int
 }
@@ -88,26 +91,35 @@ type resolver struct {
 }
 
 // Of returns the default shape of a schema that is no resource's root.
-func Of(schema *tfschema.Node) *Node { return resolver{}.node(schema, "", &noOverride) }
+func Of(schema *tfschema.Node) *Node { return resolver{}.root(schema, &unlocked) }
 
-func (r resolver) node(schema *tfschema.Node, path string, o *override.Field) *Node {
+func (r resolver) root(schema *tfschema.Node, locked *Locked) *Node {
+	return r.node(schema, "", &noOverride, locked)
+}
+
+func (r resolver) node(schema *tfschema.Node, path string, o *override.Field, locked *Locked) *Node {
 	sequence := schema.Kind == tfschema.List || schema.Kind == tfschema.Set
 	n := &Node{
 		Schema:   schema,
 		Override: o,
-		Flatten:  sequence && o.Flatten.Or(schema.MaxItems == 1),
+		Locked:   locked,
+		Flatten:  sequence && o.Flatten.Or(locked.Flatten.Or(schema.MaxItems == 1)),
 		Secret:   o.Secret.Or(schema.Sensitive) || schema.WriteOnly,
 		Hidden:   schema.Timeouts,
 		Input:    schema.Configurable() && !schema.Timeouts && !schema.Implicit,
 	}
 	n.HasSecret = n.Secret
 	if schema.Elem != nil {
-		n.Elem = r.node(schema.Elem, path, &noOverride)
+		below := &unlocked
+		if locked.Fields != nil {
+			below = &Locked{Fields: locked.Fields}
+		}
+		n.Elem = r.node(schema.Elem, path, &noOverride, below)
 		n.HasSecret = n.HasSecret || n.Elem.HasSecret
 	}
 	n.Fields = make([]*Node, len(schema.Fields))
 	for i, field := range schema.Fields {
-		n.Fields[i] = r.field(field, path)
+		n.Fields[i] = r.field(field, path, cmp.Or(locked.Fields[field.Name], &unlocked))
 		n.HasSecret = n.HasSecret || n.Fields[i].HasSecret
 	}
 	if schema.Kind == tfschema.Object {
@@ -119,15 +131,15 @@ func (r resolver) node(schema *tfschema.Node, path string, o *override.Field) *N
 	return n
 }
 
-func (r resolver) field(schema *tfschema.Node, parent string) *Node {
+func (r resolver) field(schema *tfschema.Node, parent string, locked *Locked) *Node {
 	if len(r.overrides) == 0 {
-		return resolver{}.node(schema, "", &noOverride)
+		return resolver{}.node(schema, "", &noOverride, locked)
 	}
 	path := JoinPath(parent, schema.Name)
 	if o, ok := r.overrides[path]; ok {
-		return r.node(schema, path, &o)
+		return r.node(schema, path, &o, locked)
 	}
-	return r.node(schema, path, &noOverride)
+	return r.node(schema, path, &noOverride, locked)
 }
 
 // JoinPath extends the attribute path by which overrides name a field.

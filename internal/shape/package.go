@@ -21,6 +21,8 @@ type Rules struct {
 	Resources    map[string]override.Resource
 	// Functions holds the overrides of each kind but Resource.
 	Functions map[Kind]map[string]override.Function
+	// Lock may be nil.
+	Lock Lock
 }
 
 // Package maps tokens to types. It names every type at once, which needs no schema, and resolves a
@@ -100,13 +102,18 @@ func (p *Package) overrideOf(kind Kind, name string) *override.Resource {
 	return &noResourceOverride
 }
 
-// assignTokens lets overrides choose first. Of types that want the same default token, the first in
+// assignTokens lets overrides choose first, then the lock. Of types that want the same default token, the first in
 // alphabetical order gets it, and the others get a number after their name.
 func (p *Package) assignTokens() {
 	all := slices.Concat(p.types[:]...)
 	for _, t := range all {
 		if t.Token = t.Override.Token; t.Token != "" {
 			p.byToken[t.Token] = t
+		}
+	}
+	for _, t := range all {
+		if token := p.Rules.lockedToken(t.Kind, t.Name); t.Token == "" && token != "" && p.byToken[token] == nil {
+			t.Token, p.byToken[token] = token, t
 		}
 	}
 	for _, t := range all {
@@ -147,8 +154,12 @@ func (t *Type) Shape() (*Shape, error) {
 // Resolve is Shape for callers that visit every type, and should not leave them all in memory.
 func (t *Type) Resolve() (*Shape, error) {
 	r := resolver{overrides: t.Override.Fields}
+	locked, err := t.pkg.Rules.lockedRoot(t.Kind, t.Name)
+	if err != nil {
+		return nil, err
+	}
 	if t.Kind == Function {
-		return t.resolveFunction(r)
+		return t.resolveFunction(r, locked)
 	}
 	schema, err := t.pkg.Catalog.Schema(seam.Mode(t.Kind), t.Name)
 	if err != nil {
@@ -157,10 +168,10 @@ func (t *Type) Resolve() (*Shape, error) {
 	if rules := &t.pkg.Rules; t.Kind == Resource {
 		r.rename = renameInResource(rules.Name, rules.withoutPrefix(t.Name), t.Override.ReplaceUnready != nil)
 	}
-	return &Shape{Type: t, Schema: schema, Root: r.node(schema.Root, "", &noOverride)}, nil
+	return &Shape{Type: t, Schema: schema, Root: r.root(schema.Root, locked)}, nil
 }
 
-func (t *Type) resolveFunction(r resolver) (*Shape, error) {
+func (t *Type) resolveFunction(r resolver, locked *Locked) (*Shape, error) {
 	functions, err := t.pkg.Catalog.Functions()
 	if err != nil {
 		return nil, err
@@ -190,8 +201,8 @@ func (t *Type) resolveFunction(r resolver) (*Shape, error) {
 	return &Shape{
 		Type:      t,
 		Signature: &signature,
-		Root:      r.node(root, "", &noOverride),
-		Result:    resultShape.node(tfschema.NewObject(&result), "", &noOverride),
+		Root:      r.root(root, locked),
+		Result:    resultShape.root(tfschema.NewObject(&result), &unlocked),
 	}, nil
 }
 
@@ -200,5 +211,9 @@ func (p *Package) resolveConfig() (*Node, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the schema of the provider's settings: %w", err)
 	}
-	return resolver{p.Rules.Config, renameInConfig(p.Rules.Name)}.node(schema, "", &noOverride), nil
+	locked, err := p.Rules.lockedRoot(Resource, "")
+	if err != nil {
+		return nil, err
+	}
+	return resolver{p.Rules.Config, renameInConfig(p.Rules.Name)}.root(schema, locked), nil
 }

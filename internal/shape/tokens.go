@@ -75,6 +75,16 @@ func (r *Rules) defaultToken(kind Kind, typeName, suffix string) string {
 	return r.Name + ":" + module + "/" + lower + ":" + name
 }
 
+// SplitToken returns the module and the name in a token such as "pet:index/dog:Dog".
+func SplitToken(token string) (module, name string) {
+	_, rest, _ := strings.Cut(token, ":")
+	module, name, _ = strings.Cut(rest, ":")
+	if slash := strings.LastIndexByte(module, '/'); slash >= 0 {
+		module = module[:slash]
+	}
+	return module, name
+}
+
 // Pascal spells a name in PascalCase, with no underscores or hyphens.
 func Pascal(name string) string {
 	pascal := make([]byte, 0, len(name))

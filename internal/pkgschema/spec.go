@@ -1,0 +1,69 @@
+package pkgschema
+
+// These types spell the parts of Pulumi's package schema that we use. Pulumi's own are in pulumi/pkg,
+// which a provider must not link.
+
+type typeSpec struct {
+	Type                 string    `json:"type,omitempty"`
+	Ref                  string    `json:"$ref,omitempty"`
+	Items                *typeSpec `json:"items,omitempty"`
+	AdditionalProperties *typeSpec `json:"additionalProperties,omitempty"`
+}
+
+type propertySpec struct {
+	typeSpec
+	Description          string `json:"description,omitempty"`
+	DeprecationMessage   string `json:"deprecationMessage,omitempty"`
+	Secret               bool   `json:"secret,omitempty"`
+	WillReplaceOnChanges bool   `json:"willReplaceOnChanges,omitempty"`
+
+	Language *propertyLanguage `json:"language,omitempty"`
+}
+
+type propertyLanguage struct {
+	CSharp struct {
+		Name string `json:"name"`
+	} `json:"csharp"`
+}
+
+type properties = map[string]*propertySpec
+
+type objectSpec struct {
+	Type       string          `json:"type,omitempty"`
+	Properties properties      `json:"properties,omitempty"`
+	Required   []string        `json:"required,omitempty"`
+	Language   *objectLanguage `json:"language,omitempty"`
+}
+
+type objectLanguage struct {
+	NodeJS struct {
+		RequiredOutputs []string `json:"requiredOutputs"`
+	} `json:"nodejs"`
+}
+
+type resourceSpec struct {
+	objectSpec
+	Description        string      `json:"description,omitempty"`
+	DeprecationMessage string      `json:"deprecationMessage,omitempty"`
+	InputProperties    properties  `json:"inputProperties,omitempty"`
+	RequiredInputs     []string    `json:"requiredInputs,omitempty"`
+	StateInputs        *objectSpec `json:"stateInputs,omitempty"`
+	Aliases            []aliasSpec `json:"aliases,omitempty"`
+}
+
+type aliasSpec struct {
+	Type string `json:"type"`
+}
+
+type functionSpec struct {
+	Description        string      `json:"description,omitempty"`
+	DeprecationMessage string      `json:"deprecationMessage,omitempty"`
+	Inputs             *objectSpec `json:"inputs,omitempty"`
+	Outputs            *objectSpec `json:"outputs,omitempty"`
+}
+
+type configSpec struct {
+	Variables properties `json:"variables,omitempty"`
+	// Pulumi's name for the required variables.
+	Required []string `json:"defaults,omitempty"`
+}

@@ -1,0 +1,26 @@
+package pkgschema
+
+import (
+	"net/url"
+	"strings"
+)
+
+// Pulumi reads "{{%" in a description as the start of a directive. Markdown shows the entity as "%".
+var directives = strings.NewReplacer("{{%", "{{&#37;", "\r\n", "\n")
+
+// text keeps a description from being read as anything but prose.
+func text(description string) string { return directives.Replace(strings.TrimSpace(description)) }
+
+// line is text for deprecations, which SDK generators put in comments and strings of one line.
+func line(message string) string { return strings.Join(strings.Fields(text(message)), " ") }
+
+// repositoryPath returns a repository's address as the start of a Go import path.
+func repositoryPath(repository string) string {
+	address, err := url.Parse(repository)
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(address.Hostname()+address.Path, "/"), ".git")
+}
+
+func goName(pkg string) string { return strings.ReplaceAll(pkg, "-", "") }

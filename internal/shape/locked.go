@@ -1,0 +1,36 @@
+package shape
+
+import "github.com/planbridge/planbridge/bridge/override"
+
+// Lock holds the choices of an earlier release. They win over the defaults, and overrides win over them.
+type Lock interface {
+	// Token returns a type's token, or "".
+	Token(kind Kind, typeName string) string
+	// Fields returns a type's top-level fields by their Terraform names. The provider's settings are
+	// the Resource with no name.
+	Fields(kind Kind, typeName string) (map[string]*Locked, error)
+}
+
+// Locked is what a Lock holds for one field. The zero value locks nothing.
+type Locked struct {
+	Name, TypeName string
+	Flatten        override.Choice
+	Fields         map[string]*Locked
+}
+
+var unlocked Locked
+
+func (r *Rules) lockedToken(kind Kind, typeName string) string {
+	if r.Lock == nil {
+		return ""
+	}
+	return r.Lock.Token(kind, typeName)
+}
+
+func (r *Rules) lockedRoot(kind Kind, typeName string) (*Locked, error) {
+	if r.Lock == nil {
+		return &unlocked, nil
+	}
+	fields, err := r.Lock.Fields(kind, typeName)
+	return &Locked{Fields: fields}, err
+}
