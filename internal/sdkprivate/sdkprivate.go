@@ -1,0 +1,38 @@
+// Package sdkprivate reads the private data that SDKv2 keeps with an object.
+package sdkprivate
+
+import (
+	"encoding/json"
+	"regexp"
+)
+
+// TimeoutsKey holds the nanoseconds of each operation. It is the SDK's schema.TimeoutKey.
+const TimeoutsKey = "e2bfb730-ecaa-11e6-8f88-34363bc7c4c0"
+
+// VersionKey holds the schema version, as a string.
+const VersionKey = "schema_version"
+
+// Parse returns the entries of private data, and false if it is no JSON object. None is an empty one.
+func Parse(private []byte) (map[string]json.RawMessage, bool) {
+	var data map[string]json.RawMessage
+	if len(private) > 0 && json.Unmarshal(private, &data) != nil {
+		return nil, false
+	}
+	if data == nil {
+		data = map[string]json.RawMessage{}
+	}
+	return data, true
+}
+
+// IsSDKs reports whether private data is recognisably SDKv2's, which writes null for none.
+func IsSDKs(private []byte) bool {
+	data, _ := Parse(private)
+	return string(private) == "null" || data[TimeoutsKey] != nil || data[VersionKey] != nil
+}
+
+var bookkeeping = regexp.MustCompile(`^(?:null|\{(?:,?"` + TimeoutsKey +
+	`":\{(?:,?"(?:create|read|update|delete|default)":\d+)*\}|,?"` + VersionKey + `":"\d+")*\})$`)
+
+// IsBookkeeping reports whether private data holds nothing but timeouts and the schema version, and so
+// nothing secret.
+func IsBookkeeping(private []byte) bool { return bookkeeping.Match(private) }

@@ -1,0 +1,35 @@
+package normalize
+
+import (
+	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
+)
+
+// WithoutWriteOnly returns v with its write-only attributes null, as every plan and state has them.
+func WithoutWriteOnly(node *tfschema.Node, v tfvalue.Value) tfvalue.Value {
+	return erase(node, v, func(field *tfschema.Node) bool { return field.WriteOnly })
+}
+
+// WithoutUnknowns returns v with null for every unknown, so that it can be stored.
+func WithoutUnknowns(v tfvalue.Value) tfvalue.Value {
+	if v.IsUnknown() {
+		return tfvalue.Null()
+	}
+	return v.MapElems(func(_ int, elem tfvalue.Value) tfvalue.Value { return WithoutUnknowns(elem) })
+}
+
+// erase nulls the attributes that match. Like Terraform, it does not look inside a plain attribute.
+func erase(node *tfschema.Node, v tfvalue.Value, match func(*tfschema.Node) bool) tfvalue.Value {
+	return v.MapElems(func(i int, value tfvalue.Value) tfvalue.Value {
+		switch child := node.Child(i); {
+		case node.Elem != nil:
+			return erase(child, value, match)
+		case !child.IsBlock() && match(child):
+			return tfvalue.Null()
+		case child.Form == tfschema.Attribute:
+			return value
+		default:
+			return erase(child, value, match)
+		}
+	})
+}
