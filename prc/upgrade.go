@@ -16,7 +16,7 @@ type Stored struct {
 	// Type is the resource type that the object was saved as.
 	Type string
 	// Provider is the source address of the provider that saved it. Only a move needs it.
-	Provider string
+	Provider                 string
 	Version, IdentityVersion int64
 }
 

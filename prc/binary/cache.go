@@ -35,7 +35,7 @@ func cacheEntryFor(path string) cacheEntry {
 	if err != nil {
 		return ""
 	}
-	file, err := os.Open(path) //nolint:gosec // the provider that the author named
+	file, err := os.Open(path)
 	if err != nil {
 		return ""
 	}
@@ -96,8 +96,8 @@ func (e cacheEntry) write(a answers) {
 	dropUnused(folder)
 
 	data := slices.Concat(make([]byte, entryHeader), a.schema, a.identities)
-	binary.BigEndian.PutUint32(data[4:], uint32(a.protocol))    //nolint:gosec // 5 or 6
-	binary.BigEndian.PutUint32(data[8:], uint32(len(a.schema))) //nolint:gosec // gRPC's limit is lower
+	binary.BigEndian.PutUint32(data[4:], uint32(a.protocol))
+	binary.BigEndian.PutUint32(data[8:], uint32(len(a.schema)))
 	binary.BigEndian.PutUint32(data, crc32.ChecksumIEEE(data[4:]))
 
 	draft, err := os.CreateTemp(folder, "draft-")

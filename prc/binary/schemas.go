@@ -25,7 +25,7 @@ func loadSchemas(c *client) (*schemas, error) {
 	entry := cacheEntryFor(c.path)
 	if cached, ok := entry.read(); ok {
 		if s, err := index(cached); err == nil {
-			c.wantsSchemaCall = !s.Capabilities().GetProviderSchemaOptional
+			c.wantsSchemaCall = s.Capabilities() == nil || !s.Capabilities().GetProviderSchemaOptional
 			return s, nil
 		}
 	}
@@ -114,12 +114,7 @@ func (s *schemas) Provider() (*tfprotov6.Schema, error) { return s.rest.Provider
 
 func (s *schemas) Signatures() (map[string]*tfprotov6.Function, error) { return s.rest.Functions, nil }
 
-func (s *schemas) Capabilities() tfprotov6.ServerCapabilities {
-	if s.rest.ServerCapabilities == nil {
-		return tfprotov6.ServerCapabilities{}
-	}
-	return *s.rest.ServerCapabilities
-}
+func (s *schemas) Capabilities() *tfprotov6.ServerCapabilities { return s.rest.ServerCapabilities }
 
 func (s *schemas) Type(mode seam.Mode, typeName string) (*tfprotov6.Schema, error) {
 	return wire.Unmarshal[tfprotov6.Schema](s.typeMessage, s.types[mode][typeName])
@@ -128,7 +123,7 @@ func (s *schemas) Type(mode seam.Mode, typeName string) (*tfprotov6.Schema, erro
 func (s *schemas) Identity(typeName string) (*tfprotov6.ResourceIdentitySchema, error) {
 	data, ok := s.identities[typeName]
 	if !ok {
-		return nil, nil //nolint:nilnil // the resource has none
+		return nil, nil // the resource has none
 	}
 	return wire.Unmarshal[tfprotov6.ResourceIdentitySchema](s.identityMessage, data)
 }

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-mux/tf6muxserver"
@@ -28,6 +29,7 @@ type muxSource struct {
 
 func (s muxSource) Start(ctx context.Context, options seam.Options) (*seam.Instance, error) {
 	var part *sdk.Server
+	var rest tfprotov6.ProviderServer
 	return inprocess.Start(options,
 		func() (_ tfprotov6.ProviderServer, err error) {
 			if part, err = s.newSDK.NewServer(options); err != nil {
@@ -37,21 +39,29 @@ func (s muxSource) Start(ctx context.Context, options seam.Options) (*seam.Insta
 			if err != nil {
 				return nil, err
 			}
+			rest = s.newRest(part.Provider)
 			return tf6muxserver.NewMuxServer(ctx,
 				func() tfprotov6.ProviderServer { return first },
-				func() tfprotov6.ProviderServer { return s.newRest(part.Provider) })
+				func() tfprotov6.ProviderServer { return rest })
 		},
-		func(server tfprotov6.ProviderServer) (seam.Catalog, error) {
-			whole, err := newCatalog(ctx, server)
-			return muxCatalog{whole, part.Catalog}, err
+		func(tfprotov6.ProviderServer) (seam.Catalog, error) {
+			// The mux would build every SDK schema as well.
+			described, err := newCatalog(ctx, inprocess.Guard(rest, options.Log))
+			return muxCatalog{described, part.Catalog}, err
 		},
 	)
 }
 
-// muxCatalog prefers the SDK's description of a type to the protocol's.
+// muxCatalog adds the SDK's types to the catalog of the rest.
 type muxCatalog struct {
 	seam.Catalog
 	sdk *sdk.Catalog
+}
+
+func (c muxCatalog) Names(mode seam.Mode) []string {
+	names := append(c.sdk.Names(mode), c.Catalog.Names(mode)...)
+	slices.Sort(names)
+	return slices.Compact(names) // the mux refuses a type that is in both
 }
 
 func (c muxCatalog) Schema(mode seam.Mode, typeName string) (*tfschema.Resource, error) {

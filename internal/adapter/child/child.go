@@ -62,7 +62,7 @@ func Start(path string, log seam.Log) (*Child, error) {
 		return nil, fmt.Errorf("%s did not start as a Terraform provider on protocol 5 or 6: %w%s", path, err, output.lastWords())
 	}
 	c.Protocol = c.client.NegotiatedVersion()
-	c.conn = connected.(*plugin.GRPCClient).Conn //nolint:errcheck,forcetypeassert // the only allowed protocol
+	c.conn = connected.(*plugin.GRPCClient).Conn // the only allowed protocol
 	return c, nil
 }
 

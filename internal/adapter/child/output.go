@@ -25,13 +25,9 @@ func (o *output) line(line string) {
 	if line = strings.TrimRight(line, "\r\n"); line == "" {
 		return
 	}
-	o.filter.Stderr(func(level seam.Level, text string) {
-		o.log(level, text)
-		// Debug records hold whole requests and responses, and say nothing of a crash.
-		if level > seam.Debug || !strings.HasPrefix(line, "{") && !strings.Contains(line, "[DEBUG]") && level > seam.Trace {
-			o.keep(text)
-		}
-	}, line)
+	if text := o.filter.Stderr(o.log, line); text != "" {
+		o.keep(text)
+	}
 }
 
 // keep remembers the last lines, or the first ones of a Go crash, whose cause comes before its trace.

@@ -22,12 +22,12 @@ type process struct {
 	output *output
 	stdout *os.File
 	// alive ends once the process and its output have, with the exit status as its cause.
-	alive context.Context //nolint:containedctx // the process's lifetime, not a call's
+	alive context.Context // the process's lifetime, not a call's
 	ended context.CancelCauseFunc
 }
 
 func newProcess(path string, output *output) *process {
-	p := &process{cmd: exec.Command(path), output: output} //nolint:gosec,noctx // running it is the point
+	p := &process{cmd: exec.Command(path), output: output}
 	p.alive, p.ended = context.WithCancelCause(context.Background())
 	p.cmd.SysProcAttr = detached()
 	p.cmd.WaitDelay = outputGrace

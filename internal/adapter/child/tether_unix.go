@@ -10,7 +10,7 @@ import (
 // tether kills the process group of pid when this process ends, however it ends, or at release.
 // A shell in that group waits for the end of a pipe that only this process can write to.
 func tether(pid int) (release func(), err error) {
-	watchdog := exec.Command("/bin/sh", "-c", `trap '' HUP INT TERM; read line; kill -s KILL 0`) //nolint:noctx // ends with the pipe
+	watchdog := exec.Command("/bin/sh", "-c", `trap '' HUP INT TERM; read line; kill -s KILL 0`)
 	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: pid}
 	watchdog.Env = []string{}
 	pipe, err := watchdog.StdinPipe()

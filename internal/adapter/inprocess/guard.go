@@ -14,16 +14,14 @@ import (
 	"github.com/planbridge/planbridge/internal/seam"
 )
 
-// Start returns an instance of the provider that build makes. The instance's Server guards the one
-// that build returns, and so does the server that it hands to catalog.
+// Start returns an instance of the server that build makes, behind Guard. The guarded server is also
+// the one that catalog receives.
 func Start(
 	options seam.Options,
 	build func() (tfprotov6.ProviderServer, error),
 	catalog func(tfprotov6.ProviderServer) (seam.Catalog, error),
 ) (instance *seam.Instance, err error) {
-	guarded := &server{log: options.Log, filter: providerlog.FromEnv()}
-	guarded.running, guarded.stop = context.WithCancel(context.Background())
-	release := guarded.filter.CaptureStandard(options.Log)
+	release := providerlog.FromEnv().CaptureStandard(options.Log)
 	defer func() {
 		if err != nil {
 			release()
@@ -31,9 +29,11 @@ func Start(
 	}()
 	defer Recover(options.Log, &err)
 
-	if guarded.inner, err = build(); err != nil {
+	inner, err := build()
+	if err != nil {
 		return nil, err
 	}
+	guarded := Guard(inner, options.Log)
 	instance = &seam.Instance{Server: guarded}
 	if instance.Catalog, err = catalog(guarded); err != nil {
 		return nil, err
@@ -43,6 +43,13 @@ func Start(
 		release()
 	})
 	return instance, nil
+}
+
+// Guard returns a server whose calls have loggers, end at StopProvider and never panic.
+func Guard(inner tfprotov6.ProviderServer, log seam.Log) tfprotov6.ProviderServer {
+	guarded := &server{inner: inner, log: log, filter: providerlog.FromEnv()}
+	guarded.running, guarded.stop = context.WithCancel(context.Background())
+	return guarded
 }
 
 // Recover, when deferred, turns a panic into a short error and sends the trace to the debug log.
@@ -65,7 +72,7 @@ type server struct {
 	filter providerlog.Filter
 
 	mu      sync.Mutex
-	running context.Context //nolint:containedctx // ends at the next StopProvider
+	running context.Context // ends at the next StopProvider
 	stop    context.CancelFunc
 }
 

@@ -3,6 +3,7 @@
 package protoschema
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,7 +20,8 @@ import (
 type Source interface {
 	// Names returns the sorted type names of one mode.
 	Names(mode seam.Mode) []string
-	Capabilities() tfprotov6.ServerCapabilities
+	// Capabilities returns nil for a provider that is older than they are.
+	Capabilities() *tfprotov6.ServerCapabilities
 	// Type returns the schema of one of Names.
 	Type(mode seam.Mode, typeName string) (*tfprotov6.Schema, error)
 	// Identity returns nil for a resource that has none.
@@ -51,6 +53,10 @@ type typeKey struct {
 func (c *catalog) Config() (*tfschema.Node, error)                   { return c.config() }
 func (c *catalog) Functions() (map[string]*tfschema.Function, error) { return c.functions() }
 
+func (c *catalog) Capabilities() tfprotov6.ServerCapabilities {
+	return *cmp.Or(c.Source.Capabilities(), &tfprotov6.ServerCapabilities{})
+}
+
 func (c *catalog) Schema(mode seam.Mode, typeName string) (*tfschema.Resource, error) {
 	converted, ok := c.converted.Load(typeKey{mode, typeName})
 	if !ok {
@@ -63,7 +69,7 @@ func (c *catalog) Schema(mode seam.Mode, typeName string) (*tfschema.Resource, e
 		}
 		converted, _ = c.converted.LoadOrStore(typeKey{mode, typeName}, resource)
 	}
-	return converted.(*tfschema.Resource), nil //nolint:errcheck,forcetypeassert // nothing else is stored
+	return converted.(*tfschema.Resource), nil // nothing else is stored
 }
 
 func (c *catalog) convertType(mode seam.Mode, typeName string) (*tfschema.Resource, error) {

@@ -47,33 +47,38 @@ func parsePlain(line string) (level seam.Level, text string, named bool) {
 }
 
 // Stderr sends one line of an executable's output to log: a JSON record of hclog's, or plain text.
-func (f Filter) Stderr(log seam.Log, line string) {
+// It returns the line's text, unless that is routine and could not explain a crash.
+func (f Filter) Stderr(log seam.Log, line string) (telling string) {
 	if !f.Trace && strings.Contains(line, `"@level":"trace","@message":`) {
-		return
+		return ""
 	}
-	level, text, ok := parseRecord(line)
-	if !ok {
-		level, text, _ = parsePlain(line)
-	}
+	level, text, named := parseRecord(line)
 	if level > seam.Trace || f.Trace {
 		log(level, text)
 	}
+	if named && level < seam.Info {
+		return ""
+	}
+	return text
 }
 
-func parseRecord(line string) (level seam.Level, text string, ok bool) {
+func parseRecord(line string) (level seam.Level, text string, named bool) {
 	var record map[string]any
 	decoder := json.NewDecoder(strings.NewReader(line))
 	decoder.UseNumber()
-	if decoder.Decode(&record) != nil {
-		return 0, "", false
-	}
+	_ = decoder.Decode(&record) // plain text has no level either
 	name, _ := record["@level"].(string)
 	module, _ := record["@module"].(string)
-	text, _ = record["@message"].(string)
-	if level, ok = levels[strings.ToUpper(name)]; !ok {
-		return 0, "", false
+	message, _ := record["@message"].(string)
+	switch level, named = levels[strings.ToUpper(name)]; {
+	case !named:
+		return parsePlain(line)
+	case module == "" && level == seam.Info:
+		// SDKv2 records as info every standard log line whose level it cannot read, as after a timestamp.
+		return parsePlain(withFields(message, record))
+	default:
+		return quieten(level, module, message), withFields(message, record), true
 	}
-	return quieten(level, module, text), withFields(text, record), true
 }
 
 // quieten caps at Debug what the SDKs say about themselves: it is no news to a user, and an error

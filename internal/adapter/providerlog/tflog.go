@@ -37,8 +37,8 @@ func keyAskedBy(write func(context.Context, string, ...map[string]any)) any {
 }
 
 type keyProbe struct {
-	context.Context //nolint:containedctx // it is a context
-	key             any
+	context.Context
+	key any
 }
 
 func (p *keyProbe) Value(key any) any {
@@ -72,7 +72,7 @@ func (l *logger) Named(name string) hclog.Logger {
 }
 
 func (l *logger) SetLevel(level hclog.Level) {
-	l.least = max(l.least, seam.Level(level-hclog.Trace)) //nolint:gosec // both scales have the same few steps
+	l.least = max(l.least, seam.Level(level-hclog.Trace))
 }
 
 func (l *logger) write(level seam.Level, text string, pairs []any) {

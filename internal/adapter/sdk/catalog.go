@@ -58,7 +58,7 @@ func (c *Catalog) Schema(mode seam.Mode, typeName string) (_ *tfschema.Resource,
 		defer inprocess.Recover(c.log, &err)
 		converted, _ = c.converted.LoadOrStore(resource, convertResource(resource, mode))
 	}
-	return converted.(*tfschema.Resource), nil //nolint:errcheck,forcetypeassert // nothing else is stored
+	return converted.(*tfschema.Resource), nil // nothing else is stored
 }
 
 // Config implements seam.Catalog.
