@@ -107,3 +107,6 @@ const (
 	ArchivePath
 	ArchiveBase64
 )
+
+// IsArchive reports whether the field takes an archive.
+func (f File) IsArchive() bool { return f == ArchivePath || f == ArchiveBase64 }

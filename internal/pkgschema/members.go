@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/surface"
 	"github.com/planbridge/planbridge/normalize/tfschema"
@@ -133,11 +132,10 @@ func (d describer) inputs(o *surface.Object) *objectSpec {
 		}
 		property := d.property(o, p)
 		property.WillReplaceOnChanges = p.Schema.ForceNew && d.kind == shape.Resource
-		switch p.Override.File {
-		case override.AssetPath, override.AssetText, override.AssetBase64:
-			property.typeSpec = typeSpec{Ref: "pulumi.json#/Asset"}
-		case override.ArchivePath, override.ArchiveBase64:
+		if file := p.Override.File; file.IsArchive() {
 			property.typeSpec = typeSpec{Ref: "pulumi.json#/Archive"}
+		} else if file != 0 {
+			property.typeSpec = typeSpec{Ref: "pulumi.json#/Asset"}
 		}
 		if env := p.Override.Env; len(env) > 0 {
 			property.Description = text(property.Description + "\n\nIf unset, it is read from the environment: `" + strings.Join(env, "`, `") + "`.")

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -81,7 +82,7 @@ func nameFields(object *Node, rename func(*tfschema.Node) []string) {
 	}
 	for i, field := range object.Fields {
 		// An override that changes the flattening asks for the other name too.
-		if field.Flatten == field.Locked.Flatten.Or(field.Flatten) {
+		if was := field.Locked.Flatten.Or(field.Flatten); field.Override.Flatten.Or(was) == was {
 			claim(i, field.Locked.Name)
 		}
 	}
@@ -149,4 +150,12 @@ func renameInConfig(pkg string) func(*tfschema.Node) []string {
 		}
 		return nil
 	}
+}
+
+// UsualName returns the name that a field gets when nothing else wants it.
+func (n *Node) UsualName() string {
+	if kind := n.Schema.Kind; (kind == tfschema.List || kind == tfschema.Set) && !n.Flatten {
+		return cmp.Or(n.Locked.Name, Camel(Plural(n.Schema.Name)))
+	}
+	return cmp.Or(n.Locked.Name, Camel(n.Schema.Name))
 }

@@ -166,7 +166,7 @@ func (t *Type) Resolve() (*Shape, error) {
 		return nil, fmt.Errorf("reading the schema of %s: %w", t.Token, err)
 	}
 	if rules := &t.pkg.Rules; t.Kind == Resource {
-		r.rename = renameInResource(rules.Name, rules.withoutPrefix(t.Name), t.Override.ReplaceUnready != nil)
+		r.rename = renameInResource(rules.Name, rules.WithoutPrefix(t.Name), t.Override.ReplaceUnready != nil)
 	}
 	return &Shape{Type: t, Schema: schema, Root: r.root(schema.Root, locked)}, nil
 }
@@ -217,3 +217,6 @@ func (p *Package) resolveConfig() (*Node, error) {
 	}
 	return resolver{p.Rules.Config, renameInConfig(p.Rules.Name)}.root(schema, locked), nil
 }
+
+// Find returns the type that has a token, now or as an alias, or nil.
+func (p *Package) Find(token string) *Type { return p.byToken[token] }

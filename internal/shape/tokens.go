@@ -23,8 +23,8 @@ func (k Kind) String() string {
 
 var digitWords = [...]string{"Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"}
 
-// withoutPrefix returns a type's name without the provider's.
-func (r *Rules) withoutPrefix(typeName string) string {
+// WithoutPrefix returns a type's name without the provider's.
+func (r *Rules) WithoutPrefix(typeName string) string {
 	for _, prefix := range []string{strings.TrimSuffix(r.Prefix, "_"), r.Name} {
 		if rest, ok := strings.CutPrefix(typeName, prefix+"_"); ok && rest != "" {
 			return rest
@@ -38,11 +38,11 @@ func (r *Rules) withoutPrefix(typeName string) string {
 
 // moduleOf applies the longest module rule that matches.
 func (r *Rules) moduleOf(typeName string) (module, rest string) {
-	module, rest = "index", r.withoutPrefix(typeName)
+	module, rest = "index", r.WithoutPrefix(typeName)
 	longest := 0
 	for prefix, candidate := range r.Modules {
 		if after, ok := strings.CutPrefix(typeName, prefix); ok && len(prefix) > longest {
-			longest, module, rest = len(prefix), candidate, r.withoutPrefix(typeName)
+			longest, module, rest = len(prefix), candidate, r.WithoutPrefix(typeName)
 			if after = strings.TrimPrefix(after, "_"); after != "" {
 				rest = after
 			}
@@ -104,4 +104,9 @@ func Pascal(name string) string {
 		return name
 	}
 	return string(pascal)
+}
+
+// DefaultToken returns the token that a type gets when nothing else wants it.
+func (r *Rules) DefaultToken(kind Kind, typeName string) string {
+	return r.defaultToken(kind, typeName, "")
 }

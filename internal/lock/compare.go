@@ -1,0 +1,108 @@
+package lock
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/planbridge/planbridge/internal/shape"
+)
+
+// Changes are the differences between two locks, one sentence for each.
+type Changes struct {
+	// Breaking are those that a program written for the older lock may not survive.
+	Breaking []string
+	// Added are the types and fields that the older lock does not hold.
+	Added []string
+}
+
+// Compare lists how now differs from before.
+func Compare(before, now *File) (Changes, error) {
+	var c comparison
+	for _, old := range before.sections {
+		var err error
+		if c.before, err = before.read(old); err != nil {
+			return Changes{}, err
+		}
+		current := now.byKey[old.key]
+		if c.now, err = now.read(current); err != nil {
+			return Changes{}, err
+		}
+		c.key, c.seen = old.key, map[[2]string]bool{}
+		if current == nil {
+			c.breaks("", "%s is gone", old.token)
+			continue
+		}
+		if current.token != old.token {
+			c.breaks("", "%s is now %s", old.token, current.token)
+		}
+		c.object("", "", "")
+	}
+	for _, current := range now.sections {
+		if before.byKey[current.key] == nil {
+			c.Added = append(c.Added, current.String())
+		}
+	}
+	return c.Changes, nil
+}
+
+type comparison struct {
+	Changes
+	key         key
+	before, now objects
+	// seen holds the pairs of object types that are compared already.
+	seen map[[2]string]bool
+}
+
+func (c *comparison) breaks(path, format string, args ...any) {
+	if path != "" {
+		format, args = "%s "+format, append([]any{path}, args...)
+	}
+	c.Breaking = append(c.Breaking, c.key.String()+": "+fmt.Sprintf(format, args...))
+}
+
+func (c *comparison) object(parent, before, now string) {
+	if c.seen[[2]string{before, now}] {
+		return
+	}
+	c.seen[[2]string{before, now}] = true
+	for _, old := range c.before[before] {
+		path := shape.JoinPath(parent, old.name)
+		if i := indexOf(c.now[now], old.attribute); i < 0 {
+			c.breaks(path, "is gone")
+		} else {
+			c.field(path, old, c.now[now][i])
+		}
+	}
+	for _, current := range c.now[now] {
+		switch path := shape.JoinPath(parent, current.name); {
+		case indexOf(c.before[before], current.attribute) >= 0:
+		case current.use == required:
+			c.breaks(path, "is new and required")
+		default:
+			c.Added = append(c.Added, c.key.String()+": "+path)
+		}
+	}
+}
+
+func (c *comparison) field(path string, old, current field) {
+	if current.name != old.name {
+		c.breaks(path, "is now named %s", current.name)
+	}
+	if current.seenType() != old.seenType() {
+		c.breaks(path, "was %s and is now %s", old.seenType(), current.seenType())
+	}
+	if current.use == output && old.use != output {
+		c.breaks(path, "can no longer be set")
+		return
+	}
+	if current.use == required && old.use != required {
+		c.breaks(path, "is now required")
+	}
+	if old.object() != "" && current.object() != "" {
+		c.object(path, old.object(), current.object())
+	}
+}
+
+func indexOf(fields []field, attribute string) int {
+	return slices.IndexFunc(fields, func(f field) bool { return f.attribute == attribute })
+}

@@ -1,0 +1,77 @@
+package lock
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/internal/surface"
+	"github.com/planbridge/planbridge/normalize/tfschema"
+)
+
+// Write returns the lock of a package as it is now. One line for each field keeps its diffs readable.
+func Write(p *shape.Package) (string, error) {
+	s, err := surface.Of(p)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	text.WriteString(firstLine + "\n# Written by the provider's lock command. Each field is: attribute, name, type, use.\n")
+	writeSection(&text, providerWord, s.Provider)
+	for _, m := range s.Members {
+		writeSection(&text, kindWords[m.Kind]+" "+m.Name+" "+m.Token, m.Root)
+	}
+	return text.String(), nil
+}
+
+func writeSection(text *strings.Builder, heading string, root *surface.Object) {
+	fmt.Fprintf(text, "\n[%s]\n", heading)
+	writeFields(text, "", root)
+	for _, o := range root.Types() {
+		text.WriteString(typeName(o) + "\n")
+		writeFields(text, "  ", o)
+	}
+}
+
+func writeFields(text *strings.Builder, indent string, o *surface.Object) {
+	for i := range o.Properties {
+		p := &o.Properties[i]
+		use := output
+		if p.RequiredInput() && !o.OutputOnly {
+			use = required
+		} else if p.Input && !o.OutputOnly {
+			use = optional
+		}
+		fmt.Fprintf(text, "%s%s %s %s %s\n", indent, url.QueryEscape(p.Schema.Name), url.QueryEscape(p.Name), typeOf(p), use)
+	}
+}
+
+func typeName(o *surface.Object) string {
+	_, name := shape.SplitToken(o.Token)
+	return typeMark + name
+}
+
+func typeOf(p *surface.Property) string {
+	typ := p.Innermost.Kind.String()
+	switch file := p.Override.File; {
+	case p.Object != nil:
+		typ = typeName(p.Object)
+	case p.Innermost.Integer:
+		typ = "integer"
+	case file.IsArchive():
+		typ = "archive"
+	case file != 0:
+		typ = "asset"
+	case p.Innermost.Kind == tfschema.Tuple:
+		typ = tfschema.Dynamic.String()
+	}
+	for _, collection := range slices.Backward(p.Collections) {
+		typ = collection.String() + "<" + typ + ">"
+	}
+	if p.Flatten {
+		typ = "one<" + typ + ">"
+	}
+	return typ
+}
