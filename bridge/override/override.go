@@ -25,6 +25,9 @@ type Resource struct {
 	Token string
 	// Aliases are tokens that the type had before. Stacks that hold them move over with no replacement.
 	Aliases []string
+	// FormerTypes are Terraform types that the upstream renamed to this one. Their state is read as this
+	// type's own; any other change of type goes through the provider's MoveResourceState.
+	FormerTypes []string
 	// Omit leaves the type out of the package.
 	Omit   bool
 	Fields map[string]Field
@@ -79,7 +82,7 @@ type Field struct {
 	Env []string
 	// AutoName generates a value for an unset top-level string. Nil means that it is never generated.
 	AutoName *AutoName
-	// File lets a string field take an asset or an archive.
+	// File lets a resource's top-level string take an asset or an archive.
 	File File
 	// ReplacesResources, on a provider setting, makes a change of it replace every resource.
 	ReplacesResources bool
