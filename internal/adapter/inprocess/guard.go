@@ -52,7 +52,7 @@ func Guard(inner tfprotov6.ProviderServer, log seam.Log) tfprotov6.ProviderServe
 	return guarded
 }
 
-// Recover, when deferred, turns a panic into a short error and sends the trace to the debug log.
+// Recover turns a panic into a short error, and sends the trace to the debug log. Defer it.
 func Recover(log seam.Log, err *error) {
 	if cause := recover(); cause != nil {
 		*err = Panicked(log, cause)

@@ -7,7 +7,7 @@ import (
 
 	v6 "github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	. "github.com/planbridge/planbridge/internal/adapter/seamtest" //nolint:revive,staticcheck // reads as a test
+	. "github.com/planbridge/planbridge/internal/adapter/seamtest" //nolint:staticcheck // reads as a test
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/normalize/tfschema"
 )
