@@ -41,6 +41,11 @@ func New(root string) (*Stack, error) {
 	if err != nil {
 		return nil, err
 	}
+	return NewWith(cli, root)
+}
+
+// NewWith is New for a CLI that the caller has found.
+func NewWith(cli, root string) (*Stack, error) {
 	s := &Stack{Dir: filepath.Join(root, "project"), root: root, cli: cli, attached: map[string]Factory{}}
 	if err := errors.Join(
 		writeFile(filepath.Join(s.Dir, "Pulumi."+StackName+".yaml"), "secretsprovider: "+secretsProvider+"\n"),
