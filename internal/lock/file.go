@@ -65,7 +65,7 @@ func Parse(text string) (*File, error) {
 	for at := 0; ; {
 		found := strings.IndexByte(f.text[at:], '[')
 		if found < 0 {
-			return f, nil
+			return f, f.checkPreamble()
 		}
 		start := strings.LastIndexByte(f.text[:at+found], '\n') + 1
 		line, _, _ := strings.Cut(f.text[start:], "\n")
@@ -78,6 +78,26 @@ func Parse(text string) (*File, error) {
 	}
 }
 
+// checkPreamble refuses fields above the first heading, which would lock nothing.
+func (f *File) checkPreamble() error {
+	offset := 0
+	for line := range strings.Lines(f.text) {
+		switch text := strings.TrimSpace(line); {
+		case text == "" || text == firstLine || text[0] == '#':
+		case text[0] == '[':
+			return nil
+		default:
+			return f.errorAt(offset, badHeading(text))
+		}
+		offset += len(line)
+	}
+	return nil
+}
+
+func badHeading(line string) error {
+	return fmt.Errorf("expected a heading such as [resource TYPE TOKEN], got %q", line)
+}
+
 func (f *File) open(heading string, start, end int) error {
 	s := &section{start: end, end: len(f.text)}
 	switch words := strings.Fields(strings.Trim(heading, "[]")); {
@@ -85,7 +105,7 @@ func (f *File) open(heading string, start, end int) error {
 	case len(words) == 3 && slices.Contains(kindWords, words[0]) && strings.Count(words[2], ":") == 2 && !strings.HasSuffix(words[2], ":"):
 		s.key, s.token = key{shape.Kind(slices.Index(kindWords, words[0])), words[1]}, words[2]
 	default:
-		return fmt.Errorf("expected a heading such as [resource TYPE TOKEN], got %s", heading)
+		return badHeading(heading)
 	}
 	if f.byKey[s.key] != nil {
 		return fmt.Errorf("%s has a section already", s.key)

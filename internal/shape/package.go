@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -220,3 +221,17 @@ func (p *Package) resolveConfig() (*Node, error) {
 
 // Find returns the type that has a token, now or as an alias, or nil.
 func (p *Package) Find(token string) *Type { return p.byToken[token] }
+
+// Displaced returns the names of the types that did not get the token they wanted, by that token.
+func (p *Package) Displaced() map[string]string {
+	displaced := map[string]string{}
+	for _, t := range slices.Concat(p.types[:]...) {
+		if t.Override.Token != "" {
+			continue
+		}
+		if wanted := cmp.Or(p.Rules.lockedToken(t.Kind, t.Name), p.Rules.DefaultToken(t.Kind, t.Name)); wanted != t.Token {
+			displaced[wanted] = t.Name
+		}
+	}
+	return displaced
+}

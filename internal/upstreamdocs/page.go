@@ -24,7 +24,7 @@ type entry struct {
 }
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)\A\s*---\n.*?\n---\s*\n`)
+	frontMatter = regexp.MustCompile(`(?s)\A\s*--- *\n.*?\n--- *\n`)
 	item        = regexp.MustCompile("^[*+-]\\s+\\**`([\\w./]+)`\\**\\s*[-–—:]*\\s*(.*)")
 	flags       = regexp.MustCompile(`(?i)^\((optional|required|computed|read-only|string|number|boolean|(block )?(list|set|map)( of \w+)?)\)[\s:-]*`)
 	pointer     = regexp.MustCompile(`(?i)^see .{0,30} above\.?$`)

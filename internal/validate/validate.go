@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/shape"
@@ -31,12 +32,14 @@ type checker struct {
 	pkg      *shape.Package
 	mistakes []string
 	// owners says where each token and alias was given.
-	owners map[string]string
+	owners    map[string]string
+	displaced func() map[string]string
 }
 
 // Overrides returns an error that lists every mistake, or nil.
 func Overrides(p *shape.Package) error {
 	c := checker{pkg: p, owners: map[string]string{}}
+	c.displaced = sync.OnceValue(p.Displaced)
 	c.modules()
 	if len(p.Rules.Config) > 0 {
 		config, err := p.Config()
@@ -142,7 +145,7 @@ func (c *checker) oneType(where string, t *shape.Type) error {
 	for _, alias := range o.Aliases {
 		switch owner := c.pkg.Find(alias); {
 		case !aliasForm.MatchString(alias):
-			c.report(where+".Aliases", "%q is not a token, such as %q", alias, t.Token)
+			c.report(where+".Aliases", "%q is not a token, such as %q", alias, c.pkg.Rules.DefaultToken(t.Kind, t.Name))
 		case owner != t || alias == t.Token:
 			c.report(where+".Aliases", "%q belongs to the %s %s", alias, owner.Kind, owner.Name)
 		}
@@ -175,6 +178,8 @@ func (c *checker) token(where string, t *shape.Type) {
 		c.report(where, "%q is taken by the provider and its settings", t.Token)
 	case c.owners[folded] != "":
 		c.report(where, "%q is also the token at %s", t.Token, c.owners[folded])
+	case c.displaced()[t.Token] != "":
+		c.report(where, "%q is the token of %s; give that one a Token too", t.Token, c.displaced()[t.Token])
 	}
 	c.owners[folded] = where
 }
