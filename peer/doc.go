@@ -1,0 +1,2 @@
+// Package peer holds the tests and benchmarks that compare planbridge with pulumi-terraform-bridge.
+package peer
