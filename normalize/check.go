@@ -32,7 +32,8 @@ func (w *violations) leave()                  { w.path = w.path[:len(w.path)-1] 
 // unknown, which a provider can validate without reporting the same faults again.
 func CheckConfig(root *tfschema.Node, config tfvalue.Value) (tfvalue.Value, []Violation) {
 	var w violations
-	return w.checkObject(root, config), w.found
+	sound := w.checkObject(root, config)
+	return sound, w.found
 }
 
 func (w *violations) checkObject(object *tfschema.Node, v tfvalue.Value) tfvalue.Value {

@@ -38,18 +38,21 @@ func (p Problem) Error() string {
 // unknown, so that the rest can still be validated and no later check reports it again.
 func Inputs(node *shape.Node, v *structpb.Value) (tfvalue.Value, []Problem) {
 	var r reader
-	return r.value(node, v), r.sorted()
+	converted := r.value(node, v)
+	return converted, r.sorted()
 }
 
 // StoredInputs is Inputs for values that an older schema or pulumi-terraform-bridge accepted. It reads
 // a list for its only element and the reverse, under either name, and skips properties that are gone.
 func StoredInputs(node *shape.Node, v *structpb.Value) (tfvalue.Value, []Problem) {
 	r := reader{lenient: true}
-	return r.value(node, v), r.sorted()
+	converted := r.value(node, v)
+	return converted, r.sorted()
 }
 
 type reader struct {
 	lenient  bool
+	outputs  bool // computed properties are read too
 	path     tfvalue.Path
 	secrets  int // how many values around the current one are secret
 	visible  int // the length of the path to the outermost of them
@@ -174,14 +177,14 @@ func (r *reader) object(node *shape.Node, v *structpb.Value) tfvalue.Value {
 	values := make([]tfvalue.Value, len(node.Fields))
 	found := 0
 	for i, field := range node.Fields {
-		if value, ok := fields[field.Name]; ok && field.Input {
+		if value, ok := fields[field.Name]; ok && (field.Input || r.outputs) {
 			values[i] = r.below(tfvalue.Step{Key: field.Name}, field, value)
 			found++
 		}
 	}
 	if found < len(fields) {
 		for name, value := range fields {
-			if field := node.Field(name); field == nil || !field.Input {
+			if field := node.Field(name); field == nil || !field.Input && !r.outputs {
 				r.stray(node, name, value, values)
 			}
 		}

@@ -1,0 +1,61 @@
+package convert
+
+import (
+	"slices"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
+)
+
+// Elements converts each element of a set's property, inputs or outputs, and keeps their order.
+func Elements(set *shape.Node, v *structpb.Value) []tfvalue.Value {
+	values := prop.Plain(v).GetListValue().GetValues()
+	elems := make([]tfvalue.Value, len(values))
+	for i, value := range values {
+		r := reader{lenient: true, outputs: true}
+		if elems[i] = r.value(set.Elem, value); set.Schema.IsBlock() {
+			elems[i] = normalize.Blocks(set.Elem.Schema, elems[i])
+		}
+	}
+	return elems
+}
+
+// Locate respells a path into the configuration that was made from inputs. An element of a set gets
+// its position in the program. The path ends before a map key that is part of a secret.
+func Locate(node *shape.Node, inputs *structpb.Value, config tfvalue.Value, path tfvalue.Path) tfvalue.Path {
+	root, located, secret := node, slices.Clone(path), false
+	for i, step := range path {
+		if node == nil {
+			break
+		}
+		secret = secret || node.Secret || config.IsSecret()
+		config, _ = config.Walk(tfvalue.Path{step})
+		inputs = prop.Plain(inputs)
+		switch kind := node.Schema.Kind; {
+		case secret && (kind == tfschema.Map || kind == tfschema.Dynamic):
+			return root.PulumiPath(located[:i])
+		case kind == tfschema.Object:
+			if node = node.Attribute(step.Key); node != nil {
+				inputs = prop.Get(inputs, node.Name)
+			}
+			continue
+		case kind == tfschema.Map:
+			inputs = prop.Get(inputs, step.Key)
+		case !node.Flatten:
+			if kind == tfschema.Set && step.IsIndex {
+				located[i].Index = slices.IndexFunc(Elements(node, inputs), config.Equal)
+			}
+			if located[i].Index < 0 {
+				return root.PulumiPath(located[:i])
+			}
+			inputs = prop.At(inputs, located[i].Index)
+		}
+		node = node.Elem
+	}
+	return root.PulumiPath(located)
+}

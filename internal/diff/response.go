@@ -1,0 +1,49 @@
+package diff
+
+import (
+	"slices"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
+)
+
+var replacing = map[pulumirpc.PropertyDiff_Kind]pulumirpc.PropertyDiff_Kind{
+	kindAdd:    pulumirpc.PropertyDiff_ADD_REPLACE,
+	kindDelete: pulumirpc.PropertyDiff_DELETE_REPLACE,
+	kindUpdate: pulumirpc.PropertyDiff_UPDATE_REPLACE,
+}
+
+// Updated returns the entry of a property that changes in place.
+func Updated(path tfvalue.Path) Entry {
+	if i := slices.IndexFunc(path, func(step tfvalue.Step) bool { return !prop.Spellable(step.Key) }); i > 0 {
+		path = path[:i]
+	}
+	return Entry{Path: path, Kind: kindUpdate}
+}
+
+// None returns the answer for a resource that does not change.
+func None() *pulumirpc.DiffResponse {
+	return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_NONE, HasDetailedDiff: true}
+}
+
+// Response returns the answer for a resource that changes.
+func Response(entries []Entry) *pulumirpc.DiffResponse {
+	resp := &pulumirpc.DiffResponse{
+		Changes:         pulumirpc.DiffResponse_DIFF_SOME,
+		HasDetailedDiff: true,
+		DetailedDiff:    make(map[string]*pulumirpc.PropertyDiff, len(entries)),
+	}
+	for _, e := range entries {
+		resp.Diffs = append(resp.Diffs, e.Path[0].Key)
+		if e.Replaces {
+			e.Kind, resp.Replaces = replacing[e.Kind], append(resp.Replaces, e.Path[0].Key)
+		}
+		resp.DetailedDiff[prop.FormatPath(e.Path)] = &pulumirpc.PropertyDiff{Kind: e.Kind}
+	}
+	slices.Sort(resp.Diffs)
+	slices.Sort(resp.Replaces)
+	resp.Diffs, resp.Replaces = slices.Compact(resp.Diffs), slices.Compact(resp.Replaces)
+	return resp
+}

@@ -1,0 +1,181 @@
+// Package enginelog sends messages to the Pulumi engine, with secrets masked.
+package enginelog
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+
+	"github.com/planbridge/planbridge/internal/seam"
+)
+
+// Logger queues messages and sends them in order, so that a provider never waits for the engine.
+type Logger struct {
+	mask func(string) string
+	// shown is the least level of a provider's log that the user sees without --debug.
+	shown seam.Level
+
+	mutex   sync.Mutex
+	idle    *sync.Cond
+	conn    *grpc.ClientConn
+	queue   []*pulumirpc.LogRequest
+	sending bool
+	// held are provider lines that wait for a Hold, numbered from firstHeld.
+	held      []*pulumirpc.LogRequest
+	firstHeld int
+	holds     []int
+	said      map[string]bool
+}
+
+// New returns a logger that shows what TF_LOG asks for, and by default warnings and errors.
+func New(mask func(string) string) *Logger {
+	l := &Logger{mask: mask, shown: seam.Warn, said: map[string]bool{}}
+	l.idle = sync.NewCond(&l.mutex)
+	switch strings.ToUpper(strings.TrimSpace(os.Getenv("TF_LOG"))) {
+	case "TRACE", "DEBUG", "INFO", "JSON":
+		l.shown = seam.Info
+	case "ERROR":
+		l.shown = seam.Error
+	case "OFF":
+		l.shown = math.MaxUint8
+	}
+	return l
+}
+
+// Connect names the engine. Until then, all but debug messages go to standard error.
+func (l *Logger) Connect(address string) error {
+	conn, err := grpc.NewClient("passthrough:///"+address,
+		grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
+	if err != nil {
+		return fmt.Errorf("connecting to the engine: %w", err)
+	}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.conn != nil {
+		_ = l.conn.Close() // that engine is gone
+	}
+	l.conn = conn
+	clear(l.said)
+	return nil
+}
+
+// Say sends one of the bridge's own messages, unless it has been said about the resource before.
+func (l *Logger) Say(severity pulumirpc.LogSeverity, urn, message string) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if key := urn + "\n" + message; !l.said[key] {
+		l.said[key] = true
+		l.enqueue(&pulumirpc.LogRequest{Severity: severity, Urn: urn, Message: message})
+	}
+}
+
+var severities = map[seam.Level]pulumirpc.LogSeverity{
+	seam.Info:  pulumirpc.LogSeverity_INFO,
+	seam.Warn:  pulumirpc.LogSeverity_WARNING,
+	seam.Error: pulumirpc.LogSeverity_ERROR,
+}
+
+// Provider sends a line of the provider's log.
+func (l *Logger) Provider(level seam.Level, urn, line string) {
+	req := &pulumirpc.LogRequest{Severity: pulumirpc.LogSeverity_DEBUG, Urn: urn, Message: line}
+	if level >= l.shown {
+		req.Severity = severities[level]
+	}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.held = append(l.held, req)
+	l.release()
+}
+
+// Hold keeps the provider's lines back until the function that it returns is called. A provider can
+// log a secret that it has just made, which the mask only learns from the call's result.
+func (l *Logger) Hold() (release func()) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	from := l.firstHeld + len(l.held)
+	l.holds = append(l.holds, from)
+	return func() {
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
+		i := slices.Index(l.holds, from)
+		l.holds = slices.Delete(l.holds, i, i+1)
+		l.release()
+	}
+}
+
+// release queues the lines that came before the oldest hold.
+func (l *Logger) release() {
+	n := len(l.held)
+	if len(l.holds) > 0 {
+		n = l.holds[0] - l.firstHeld
+	}
+	l.enqueue(l.held[:n]...)
+	l.held, l.firstHeld = l.held[n:], l.firstHeld+n
+}
+
+func (l *Logger) enqueue(reqs ...*pulumirpc.LogRequest) {
+	l.queue = append(l.queue, reqs...)
+	if len(l.queue) > 0 && !l.sending {
+		l.sending = true
+		go l.drain()
+	}
+}
+
+func (l *Logger) drain() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	for len(l.queue) > 0 {
+		batch, conn := l.queue, l.conn
+		l.queue = nil
+		l.mutex.Unlock()
+		for _, req := range batch {
+			l.send(conn, req)
+		}
+		l.mutex.Lock()
+	}
+	l.sending = false
+	l.idle.Broadcast()
+}
+
+func (l *Logger) send(conn *grpc.ClientConn, req *pulumirpc.LogRequest) {
+	if conn == nil && req.GetSeverity() == pulumirpc.LogSeverity_DEBUG {
+		return
+	}
+	req.Message = strings.ToValidUTF8(l.mask(req.GetMessage()), "\uFFFD")
+	if conn == nil {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", strings.ToLower(req.GetSeverity().String()), req.GetMessage())
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	_, _ = pulumirpc.NewEngineClient(conn).Log(ctx, req) // with the engine gone, nobody is left to tell
+}
+
+// Flush waits until all that is not held has been sent.
+func (l *Logger) Flush() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	for l.sending {
+		l.idle.Wait()
+	}
+}
+
+// Close sends what is left and disconnects.
+func (l *Logger) Close() {
+	l.Flush()
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.conn != nil {
+		_ = l.conn.Close() // nothing is lost if this fails
+		l.conn = nil
+	}
+}
