@@ -50,6 +50,13 @@ func StoredInputs(node *shape.Node, v *structpb.Value) (tfvalue.Value, []Problem
 	return converted, r.sorted()
 }
 
+// Lookup is Inputs for the values that a `get` looks an object up by, which may be computed ones.
+func Lookup(node *shape.Node, v *structpb.Value) (tfvalue.Value, []Problem) {
+	r := reader{outputs: true}
+	converted := r.value(node, v)
+	return converted, r.sorted()
+}
+
 type reader struct {
 	lenient  bool
 	outputs  bool // computed properties are read too

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/normalize/tfvalue"
@@ -46,4 +47,15 @@ func Response(entries []Entry) *pulumirpc.DiffResponse {
 	slices.Sort(resp.Replaces)
 	resp.Diffs, resp.Replaces = slices.Compact(resp.Diffs), slices.Compact(resp.Replaces)
 	return resp
+}
+
+// Between returns the entry of a property whose two values are known to differ.
+func Between(path tfvalue.Path, old, next *structpb.Value) Entry {
+	switch {
+	case prop.IsNull(old):
+		return Entry{Path: path, Kind: kindAdd}
+	case prop.IsNull(next):
+		return Entry{Path: path, Kind: kindDelete}
+	}
+	return Updated(path)
 }

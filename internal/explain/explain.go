@@ -2,6 +2,7 @@
 package explain
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,8 +26,25 @@ type Subject struct {
 	Mask func(string) string
 }
 
+// Worded is an error whose problems are in Pulumi's terms already, and quote no value.
+type Worded []convert.Problem
+
+func (w Worded) Error() string {
+	lines := make([]string, len(w))
+	for i, problem := range w {
+		lines[i] = problem.Error()
+	}
+	return strings.Join(lines, "\n")
+}
+
 // Problems words the diagnostics of an error.
 func (s Subject) Problems(err error) []convert.Problem {
+	if worded, ok := errors.AsType[Worded](err); ok {
+		return worded
+	}
+	if _, ok := errors.AsType[prc.Diagnostics](err); !ok && err != nil {
+		return []convert.Problem{{Reason: s.Mask(err.Error())}}
+	}
 	var problems []convert.Problem
 	seen := map[string]bool{}
 	for _, d := range prc.DiagnosticsOf(err) {

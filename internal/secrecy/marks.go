@@ -76,3 +76,8 @@ func Inherit(prior, config, next tfvalue.Value) tfvalue.Value {
 		return Inherit(before.WithSecret(before.IsSecret() || prior.IsSecret()), configured, elem)
 	})
 }
+
+// Unmarked returns v with no marks at any depth.
+func Unmarked(v tfvalue.Value) tfvalue.Value {
+	return v.WithSecret(false).MapElems(func(_ int, elem tfvalue.Value) tfvalue.Value { return Unmarked(elem) })
+}

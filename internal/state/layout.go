@@ -116,4 +116,6 @@ func (p *position) leave()                  { p.path = p.path[:len(p.path)-1] }
 func (p *position) key() string { return prop.FormatPath(p.path) }
 
 // overflowKey tells apart flattened lists that hold each other, and so share one path.
-func (p *position) overflowKey(nesting string) string { return p.key() + "#" + strconv.Itoa(len(nesting)) }
+func (p *position) overflowKey(nesting string) string {
+	return p.key() + "#" + strconv.Itoa(len(nesting))
+}

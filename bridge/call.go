@@ -1,0 +1,168 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"sync/atomic"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/explain"
+	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/secrecy"
+	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/prc"
+)
+
+// call is one request of the engine's. It knows what messages about it need: the resource, the
+// spelling of its properties, and its secrets.
+type call struct {
+	*upstream
+	server *server
+	// ctx ends on Cancel only. The request's own ends when the engine dies, and a change that is under
+	// way is better finished.
+	ctx context.Context //nolint:containedctx // a call is the scope of its context
+	urn string
+	// subject names the resource or function in errors.
+	subject string
+
+	root   *shape.Node
+	inputs *structpb.Value
+	config tfvalue.Value
+	// own are the secrets of the inputs and of Sensitive fields. They spread to outputs that hold them.
+	own secrecy.Texts
+	// unprintable are all that this call's messages hide, the short ones included.
+	unprintable secrecy.Texts
+
+	releaseLog func()
+	spoke      atomic.Bool
+}
+
+// handle runs the body of a request. Whatever goes wrong in it, the engine gets one error that names
+// the subject and holds no secret.
+func handle[Response any](
+	ctx context.Context, s *server, urn, subject string, body func(*call) (Response, error),
+) (resp Response, err error) {
+	c := &call{server: s, urn: urn, subject: subject}
+	defer c.begin(ctx)()
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.say(pulumirpc.LogSeverity_DEBUG, fmt.Sprintf("panic: %v\n%s", cause, debug.Stack()))
+			err = fmt.Errorf("the provider panicked: %v; run with --debug for the trace", cause)
+		}
+		err = c.status(err)
+	}()
+	if c.upstream, err = s.start(); err != nil {
+		return resp, err
+	}
+	return body(c)
+}
+
+func (c *call) begin(ctx context.Context) (end func()) {
+	s := c.server
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	ctx = prc.WithWarnings(ctx, func(d prc.Diagnostic) { c.warn(c.explainer().Problem(d).Error()) })
+	c.ctx = seam.WithLog(ctx, func(level seam.Level, line string) {
+		if level > seam.Debug {
+			c.spoke.Store(true)
+		}
+		s.log.Provider(level, c.urn, c.mask(line))
+	})
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.running[c] = cancel
+
+	// The context is not cancelled at the end: providers keep Configure's for their clients.
+	return func() {
+		s.mutex.Lock()
+		delete(s.running, c)
+		s.mutex.Unlock()
+		if c.releaseLog != nil {
+			c.releaseLog()
+		}
+		if c.spoke.Load() {
+			s.log.Flush() // so that the engine shows the message with this step
+		}
+	}
+}
+
+// describeBy sets the shape that the call's values and messages follow.
+func (c *call) describeBy(root *shape.Node) {
+	if c.root = root; root.HasSecret {
+		c.releaseLog = c.server.log.Hold()
+	}
+}
+
+// learn notes the secrets of a configuration or of an object that the provider returned.
+func (c *call) learn(v tfvalue.Value) {
+	secrecy.Each(c.root, v, func(text string) {
+		c.own.Add(text)
+		c.hide(text)
+	})
+}
+
+// hide keeps a text out of messages.
+func (c *call) hide(text string) {
+	c.unprintable.Add(text)
+	c.server.secrets.AddSpellings(text)
+}
+
+// conceal marks what must be secret in a value that the provider returned.
+func (c *call) conceal(v tfvalue.Value) tfvalue.Value {
+	c.learn(v)
+	v = secrecy.Copy(c.config, v)
+	for _, texts := range []*secrecy.Texts{&c.own, &c.server.settingSecrets} {
+		if !texts.Empty() {
+			v = texts.Spread(v)
+		}
+	}
+	return v
+}
+
+func (c *call) mask(text string) string { return c.unprintable.Mask(c.server.secrets.Mask(text)) }
+
+func (c *call) explainer() explain.Subject {
+	return explain.Subject{Root: c.root, Inputs: c.inputs, Config: c.config, Mask: c.mask}
+}
+
+func (c *call) say(severity pulumirpc.LogSeverity, message string) {
+	if severity != pulumirpc.LogSeverity_DEBUG {
+		c.spoke.Store(true)
+	}
+	c.server.log.Say(severity, c.urn, message)
+}
+
+func (c *call) warn(message string) { c.say(pulumirpc.LogSeverity_WARNING, message) }
+
+// partialError is a failure that left an object behind, which the engine must record.
+type partialError struct {
+	error
+	left *pulumirpc.ErrorResourceInitFailed
+}
+
+func (e partialError) Unwrap() error { return e.error }
+
+func (c *call) status(err error) error {
+	if err == nil {
+		return nil
+	}
+	var reasons []string
+	for _, problem := range c.explainer().Problems(err) {
+		reasons = append(reasons, strings.ToValidUTF8(problem.Error(), "\uFFFD"))
+	}
+	failure := status.New(codes.Unknown, c.subject+": "+strings.Join(reasons, "\n"))
+	if partial, ok := errors.AsType[partialError](err); ok {
+		partial.left.Reasons = reasons
+		if detailed, err := failure.WithDetails(partial.left); err == nil {
+			return detailed.Err()
+		}
+	}
+	return failure.Err()
+}

@@ -1,0 +1,82 @@
+package bridge
+
+import (
+	"context"
+	"slices"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/autoname"
+	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/internal/secrecy"
+	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
+)
+
+// Check validates a program's inputs. What it returns is stored, so it marks the secret ones.
+func (s *server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
+	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.CheckResponse, error) {
+		s.refreshes.take(c.urn)
+		given := withEnvDefaults(c.root, req.GetNews().GetFields())
+		inputs, unnamed := c.withGeneratedNames(req, given)
+		problems := slices.Concat(unnamed, c.validate(inputs, unnamed))
+		// A generated name can conflict with what the program sets, such as a name prefix.
+		if len(problems) > 0 && hasGeneratedName(c.root, inputs) && len(c.validate(given, nil)) == 0 {
+			inputs, problems = given, nil
+		}
+		checked := secrecy.MarkInputs(c.root, prop.Object(inputs))
+		return &pulumirpc.CheckResponse{Inputs: checked.GetStructValue(), Failures: failures(problems)}, nil
+	})
+}
+
+// validate returns every problem of the inputs, but none about a property that already has one.
+func (c *resourceCall) validate(inputs prop.Fields, known []convert.Problem) []convert.Problem {
+	inputs, problems := c.checkFiles(inputs)
+	for _, problem := range known {
+		inputs = editable(inputs)
+		inputs[problem.Path[0].Key] = prop.Unknown()
+	}
+	misfits, err := c.readInputs(convert.Inputs, inputs)
+	if err == nil {
+		err = c.resource.Validate(c.ctx, c.config)
+	}
+	return slices.Concat(problems, misfits, c.explainer().Problems(err))
+}
+
+// withGeneratedNames fills in the names that the program leaves to the bridge, and lists them in the
+// inputs. A name in the old inputs stays; for a replacement the engine sends none.
+func (c *resourceCall) withGeneratedNames(req *pulumirpc.CheckRequest, inputs prop.Fields) (prop.Fields, []convert.Problem) {
+	var generated []*structpb.Value
+	var problems []convert.Problem
+	for _, field := range c.root.Fields {
+		if field.Override.AutoName == nil || !prop.IsNull(prop.Plain(inputs[field.Name])) {
+			continue
+		}
+		name := req.GetOlds().GetFields()[field.Name]
+		if prop.IsNull(name) {
+			if len(req.GetOlds().GetFields()) > 0 && !field.Schema.Required {
+				continue // the object has lived without one, and a name now could replace it
+			}
+			text, err := autoname.Generate(field.Override.AutoName, req, c.name, field.Name)
+			if err != nil {
+				problems = append(problems, convert.Problem{Path: tfvalue.Path{{Key: field.Name}}, Reason: err.Error()})
+				continue
+			}
+			name = structpb.NewStringValue(text)
+		}
+		inputs = editable(inputs)
+		generated = append(generated, structpb.NewStringValue(field.Name))
+		inputs[field.Name], inputs[convert.DefaultsKey] = name, prop.Array(generated...)
+	}
+	return inputs, problems
+}
+
+// hasGeneratedName reports whether checked inputs hold a name that a replacement will not share.
+func hasGeneratedName(root *shape.Node, inputs prop.Fields) bool {
+	return slices.ContainsFunc(inputs[convert.DefaultsKey].GetListValue().GetValues(), func(name *structpb.Value) bool {
+		field := root.Field(name.GetStringValue())
+		return field != nil && field.Override.AutoName != nil
+	})
+}

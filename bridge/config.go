@@ -1,0 +1,167 @@
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/diff"
+	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/internal/secrecy"
+	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/internal/suggest"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
+)
+
+// engineSettings are the engine's own inputs of a provider.
+var engineSettings = []string{"version", "pluginDownloadURL"}
+
+func handleConfig[Response any](
+	ctx context.Context, s *server, urn string, body func(*call) (Response, error),
+) (Response, error) {
+	return handle(ctx, s, urn, "provider "+s.pkg.Name, func(c *call) (none Response, _ error) {
+		root, err := c.shapes.Config()
+		if err != nil {
+			return none, err
+		}
+		c.describeBy(root)
+		return body(c)
+	})
+}
+
+// settings returns the provider's own inputs, decoded.
+func settings(root *shape.Node, inputs prop.Fields) prop.Fields {
+	decoded := make(prop.Fields, len(inputs))
+	for key, v := range inputs {
+		if !slices.Contains(engineSettings, key) {
+			decoded[key] = convert.Setting(root.Field(key), v)
+		}
+	}
+	return decoded
+}
+
+// CheckConfig validates the provider's settings, which may be unknown, and marks the secret ones.
+func (s *server) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
+	return handleConfig(ctx, s, req.GetUrn(), func(c *call) (*pulumirpc.CheckResponse, error) {
+		if s.lifecycle.err != nil {
+			return nil, s.lifecycle.err
+		}
+		news := req.GetNews().GetFields()
+		complete := withEnvDefaults(c.root, news)
+		problems := c.readInputs(convert.Inputs, settings(c.root, complete))
+		// The engine does not say here which settings the user made secret, so no message shows any.
+		secrecy.Each(nil, c.config.WithSecret(true), c.unprintable.AddSpellings)
+		secrecy.Each(nil, c.config.WithSecret(true), c.unprintable.Add)
+		problems = append(problems, c.explainer().Problems(c.session.ValidateConfig(c.ctx, c.config))...)
+		for i := range problems {
+			problems[i].Reason += c.howToSet(problems[i].Path)
+		}
+
+		checked := editable(complete)
+		for key, v := range complete {
+			field := c.root.Field(key)
+			if field != nil && field.Secret && news[key] == nil {
+				delete(checked, key) // a credential from the environment is read again in each run
+			} else if v.GetStringValue() != "" && strings.Contains(v.GetStringValue(), prop.SignatureKey) {
+				checked[key] = prop.Secret(v) // an SDK wrote a secret into this JSON
+			} else {
+				checked[key] = secrecy.MarkInputs(field, v)
+			}
+		}
+		return &pulumirpc.CheckResponse{Inputs: &structpb.Struct{Fields: checked}, Failures: failures(problems)}, nil
+	})
+}
+
+// howToSet returns the command that corrects a setting.
+func (c *call) howToSet(path tfvalue.Path) string {
+	if len(path) == 0 {
+		return ""
+	}
+	key, flags := c.server.pkg.Name+":"+prop.FormatPath(path), ""
+	field := c.root.Field(path[0].Key)
+	if field == nil {
+		key, field = c.server.pkg.Name+":"+path[0].Key, c.root.Field(suggest.Nearest(path[0].Key, c.root.InputNames()))
+		if field == nil {
+			return fmt.Sprintf(" (remove it with `pulumi config rm %s`)", shellWord(key))
+		}
+		return fmt.Sprintf(" (run `pulumi config rm %s`, then `pulumi config set %s:%s VALUE`)",
+			shellWord(key), c.server.pkg.Name, field.Name)
+	}
+	if field.HasSecret {
+		flags += "--secret "
+	}
+	if len(path) > 1 {
+		flags += "--path "
+	}
+	return fmt.Sprintf(" (set it with `pulumi config set %s%s VALUE`)", flags, shellWord(key))
+}
+
+var plainWord = regexp.MustCompile(`^[\w.:/@-]+$`)
+
+// shellWord quotes text for a command that a user may paste.
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// DiffConfig reports any change, or the engine would configure the provider with the old settings. As
+// in Terraform it replaces nothing, unless the author marked a setting that was and is set.
+func (s *server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
+	return handleConfig(ctx, s, req.GetUrn(), func(c *call) (*pulumirpc.DiffResponse, error) {
+		olds, news := req.GetOldInputs().GetFields(), req.GetNews().GetFields()
+		if req.GetOldInputs() == nil {
+			olds = req.GetOlds().GetFields()
+		}
+		keys := editable(olds)
+		maps.Copy(keys, news)
+		var entries []diff.Entry
+		for key := range keys {
+			field := c.root.Field(key)
+			if strings.HasPrefix(key, "__") || sameSetting(field, olds[key], news[key]) {
+				continue
+			}
+			entry := diff.Between(tfvalue.Path{{Key: key}}, olds[key], news[key])
+			entry.Replaces = field != nil && field.Override.ReplacesResources && entry.Kind == pulumirpc.PropertyDiff_UPDATE
+			entries = append(entries, entry)
+		}
+		if len(entries) == 0 {
+			return diff.None(), nil
+		}
+		return diff.Response(entries), nil
+	})
+}
+
+func sameSetting(field *shape.Node, old, next *structpb.Value) bool {
+	if field == nil {
+		return proto.Equal(old, next)
+	}
+	before, oldProblems := convert.StoredInputs(field, convert.Setting(field, old))
+	after, newProblems := convert.StoredInputs(field, convert.Setting(field, next))
+	return len(oldProblems)+len(newProblems) == 0 && before.Equal(after) && !after.HasUnknown()
+}
+
+// Configure hands the provider its settings. A refresh or a destroy passes the stored ones, unchecked.
+func (s *server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest) (*pulumirpc.ConfigureResponse, error) {
+	return handleConfig(ctx, s, req.GetUrn(), func(c *call) (*pulumirpc.ConfigureResponse, error) {
+		if s.lifecycle.err != nil {
+			return nil, s.lifecycle.err
+		}
+		inputs := withEnvDefaults(c.root, settings(c.root, req.GetArgs().GetFields()))
+		if err := asError(c.readInputs(convert.StoredInputs, inputs)); err != nil {
+			return nil, err
+		}
+		secrecy.Each(c.root, c.config, s.settingSecrets.Add)
+		return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true},
+			c.session.Configure(c.ctx, c.config)
+	})
+}

@@ -1,0 +1,84 @@
+package bridge
+
+import (
+	"context"
+	"slices"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/diff"
+	"github.com/planbridge/planbridge/internal/secrecy"
+	"github.com/planbridge/planbridge/prc"
+)
+
+// Diff plans a change, and tells the engine what it is.
+func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
+	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.DiffResponse, error) {
+		if refresh, ok := s.refreshes.take(c.urn); ok && refresh.askedFor(req) {
+			return c.diffRefresh(req, refresh), nil
+		}
+		plan, err := c.planDiff(req)
+		if err != nil {
+			return nil, err
+		}
+		entries := diff.Of(c.root, plan, structpb.NewStructValue(req.GetOlds()), c.inputs)
+		if plan.Action == prc.NoOp {
+			entries = c.secrecyChanges(req, plan.Prior)
+		}
+		reason, err := c.ownReasonToReplace(req, plan.Prior)
+		if err != nil {
+			return nil, err
+		}
+		if plan.Action == prc.NoOp && len(entries) == 0 && reason == "" {
+			return diff.None(), nil
+		}
+		resp := diff.Response(entries)
+		if reason != "" {
+			c.say(pulumirpc.LogSeverity_INFO, "will be replaced: "+reason)
+			if len(resp.GetReplaces()) == 0 {
+				resp.Replaces = []string{"id"} // the engine replaces only for a key
+			}
+		}
+		// Also for an update, which the engine itself can turn into a replacement.
+		resp.DeleteBeforeReplace = !c.createsFirst(req.GetNews())
+		return resp, nil
+	})
+}
+
+func (c *resourceCall) planDiff(req *pulumirpc.DiffRequest) (*prc.Plan, error) {
+	prior, err := c.load(req.GetId(), req.GetOlds())
+	if err != nil {
+		return nil, err
+	}
+	news, err := c.resolveFiles(req.GetNews().GetFields(), req.GetOldInputs().GetFields(), prior.Value)
+	if err != nil {
+		return nil, err
+	}
+	// The engine also asks about the stored inputs of dependents, which no Check of ours has seen.
+	if err := c.mustReadInputs(convert.StoredInputs, news); err != nil {
+		return nil, err
+	}
+	return c.plan(prior, req.GetIgnoreChanges())
+}
+
+// secrecyChanges returns the values that the program now hides or shows. Only an Update rewrites them.
+func (c *resourceCall) secrecyChanges(req *pulumirpc.DiffRequest, prior prc.Object) []diff.Entry {
+	paths := secrecy.Exposed(structpb.NewStructValue(req.GetOldInputs()), structpb.NewStructValue(req.GetNews()))
+	if c.root.HasSecret || c.config.HasSecret() {
+		wanted := convert.Outputs(c.root, secrecy.Copy(c.config, prior.Value))
+		paths = slices.Concat(paths, secrecy.Exposed(wanted, structpb.NewStructValue(req.GetOlds())))
+	}
+	entries := make([]diff.Entry, len(paths))
+	for i, path := range paths {
+		entries[i] = diff.Updated(path)
+	}
+	return entries
+}
+
+// createsFirst chooses the order of a replacement. Providers are written for Terraform's, which deletes
+// first; only a generated name is sure not to collide with the old object's.
+func (c *resourceCall) createsFirst(news *structpb.Struct) bool {
+	return c.shape.Override.CreateFirst.Or(c.server.pkg.CreateFirst || hasGeneratedName(c.root, news.GetFields()))
+}

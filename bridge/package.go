@@ -1,0 +1,63 @@
+// Package bridge serves a Terraform provider as a Pulumi provider.
+//
+// A whole provider is a main function that calls Main with a Package. Each of the engine's calls is
+// translated into steps of Terraform's own lifecycle, which package prc carries out.
+package bridge
+
+import (
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"github.com/planbridge/planbridge/bridge/override"
+	"github.com/planbridge/planbridge/prc"
+)
+
+// Package describes a Pulumi package. Name, Version and Upstream are required.
+type Package struct {
+	// Name is the package's name: "pet" for the plugin pulumi-resource-pet.
+	Name string
+	// Version is a semantic version.
+	Version string
+	// Upstream is the Terraform provider, from one of the packages under prc.
+	Upstream prc.Provider
+
+	// Prefix starts the upstream's type names. The default is Name, or else their first word.
+	Prefix string
+	// Modules maps the start of a type name to a module: "pet_vet_" to "vet". The longest match wins,
+	// and a type with none is in the module "index".
+	Modules map[string]string
+	// Config overrides the provider's settings, by attribute path.
+	Config map[string]override.Field
+	// Resources overrides managed resources, by Terraform type name.
+	Resources map[string]override.Resource
+	// DataSources, Ephemerals and Functions override what becomes a Pulumi function, by Terraform name.
+	DataSources, Ephemerals, Functions map[string]override.Function
+
+	// CreateFirst makes replacements create the new object before they delete the old one, unless a
+	// resource's override or the user says otherwise.
+	CreateFirst bool
+	// RefreshBeforeUpdate makes the engine read each object before it plans, as Terraform does.
+	RefreshBeforeUpdate bool
+	// Classic, unless nil, says which Terraform types are still held on the SDK's older lifecycle.
+	Classic func(typeName string) bool
+	// Address is the upstream's Terraform source address, which a provider may check when a resource
+	// moves from one of its types to another. The default is the one that Terraform implies.
+	Address string
+
+	// About is what the package schema says of the package.
+	About About
+	// Lock is the content of the file that the lock command writes, or nil.
+	Lock []byte
+	// Docs is the content of the file that the docs command writes, or nil.
+	Docs []byte
+}
+
+// Server is one instance of a provider.
+type Server interface {
+	pulumirpc.ResourceProviderServer
+	// Close ends the upstream provider, and any process that it runs in.
+	Close()
+}
+
+// New returns a provider's gRPC server, for tests and for embedding. It starts nothing yet: a mistake
+// in the package is the error of the first call that needs it.
+func New(pkg Package) Server { return newServer(pkg, lifecycleFromEnv()) }

@@ -1,0 +1,45 @@
+package bridge
+
+import (
+	"fmt"
+
+	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/prc"
+)
+
+// plan plans the call's configuration against a prior object, which is zero for a create.
+func (c *resourceCall) plan(prior prc.Object, ignoreChanges []string) (*prc.Plan, error) {
+	c.reportLifecycle()
+	plan, err := c.resource.Plan(c.ctx, prc.Change{
+		Prior:  prior,
+		Config: c.config,
+		Ignore: c.ignoredPaths(ignoreChanges),
+		Adjust: c.shape.Override.OnPlan,
+	})
+	if err == nil {
+		c.learn(plan.Planned.Value)
+	}
+	return plan, err
+}
+
+// ignoredPaths respells the ignoreChanges option, and warns of a path that can match nothing.
+func (c *resourceCall) ignoredPaths(ignoreChanges []string) []tfvalue.Path {
+	var paths []tfvalue.Path
+	for _, text := range ignoreChanges {
+		if text == shape.ReplaceUnreadyInput && c.shape.Override.ReplaceUnready != nil {
+			continue
+		}
+		path, err := prop.ParsePath(text)
+		if err == nil {
+			path, err = c.root.TerraformPath(path)
+		}
+		if err != nil {
+			c.warn(fmt.Sprintf("the ignoreChanges path %q matches nothing: %v", text, err))
+		} else if path != nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}

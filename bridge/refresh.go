@@ -1,0 +1,87 @@
+package bridge
+
+import (
+	"maps"
+	"sync"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/diff"
+	"github.com/planbridge/planbridge/internal/infer"
+	"github.com/planbridge/planbridge/internal/secrecy"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
+)
+
+// refresh reads a stored object again.
+func (c *resourceCall) refresh(req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
+	prior, err := c.load(req.GetId(), req.GetProperties())
+	if err != nil {
+		return nil, err
+	}
+	// Only for their secrets: inputs that no longer fit are no reason to fail a refresh.
+	c.call.readInputs(convert.StoredInputs, req.GetInputs().GetFields())
+	object, err := c.resource.Read(c.ctx, prior, seconds(req.GetTimeout()))
+	if err != nil || !object.Exists() {
+		return &pulumirpc.ReadResponse{}, err
+	}
+	object.Value = c.conceal(secrecy.Copy(prior.Value, object.Value))
+	resp := &pulumirpc.ReadResponse{
+		Id:                  c.idOf(object, req.GetId()),
+		Properties:          c.store(object),
+		Inputs:              req.GetInputs(),
+		RefreshBeforeUpdate: c.refreshesBeforeUpdate(),
+	}
+	drifted := normalize.Drifted(prior.Value, object.Value)
+	if drifted {
+		resp.Inputs = infer.Drift(c.root, req.GetInputs(), prior.Value, object.Value)
+	}
+	c.server.refreshes.put(c.urn, refresh{id: resp.GetId(), inputs: req.GetInputs(), drifted: drifted})
+	return resp, nil
+}
+
+// diffRefresh answers the Diff by which the engine asks what a refresh found. It passes the stored
+// inputs, so a plan would also show what an upgrade of the provider or a permanent diff brings.
+func (c *resourceCall) diffRefresh(req *pulumirpc.DiffRequest, found refresh) *pulumirpc.DiffResponse {
+	if !found.drifted {
+		return diff.None()
+	}
+	plan, err := c.planDiff(req)
+	switch {
+	case err != nil:
+		// Those inputs are an older program's. The engine compares the inputs itself instead.
+		c.say(pulumirpc.LogSeverity_DEBUG, "planning the stored inputs failed: "+c.mask(err.Error()))
+		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_UNKNOWN}
+	case plan.Action == prc.NoOp:
+		return diff.None()
+	}
+	return diff.Response(diff.Of(c.root, plan, structpb.NewStructValue(req.GetOlds()), c.inputs))
+}
+
+// refresh is what a Read found, kept for the Diff that follows it.
+type refresh struct {
+	id      string
+	inputs  *structpb.Struct
+	drifted bool
+}
+
+// askedFor reports whether a Diff is about the very inputs that the refreshed object was stored with.
+func (r refresh) askedFor(req *pulumirpc.DiffRequest) bool {
+	return r.id == req.GetId() && maps.EqualFunc(r.inputs.GetFields(), req.GetNews().GetFields(),
+		func(a, b *structpb.Value) bool { return proto.Equal(a, b) })
+}
+
+// refreshes holds them by URN. The engine checks a resource before it asks for the diff of an update,
+// and Check takes the entry away, so only a refresh's own Diff finds one.
+type refreshes struct{ byURN sync.Map }
+
+func (rs *refreshes) put(urn string, r refresh) { rs.byURN.Store(urn, r) }
+
+func (rs *refreshes) take(urn string) (refresh, bool) {
+	entry, _ := rs.byURN.LoadAndDelete(urn)
+	r, ok := entry.(refresh)
+	return r, ok
+}

@@ -1,0 +1,135 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/emptypb"
+
+	"github.com/planbridge/planbridge/internal/enginelog"
+	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/secrecy"
+	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/prc"
+)
+
+type server struct {
+	pulumirpc.UnimplementedResourceProviderServer
+
+	pkg       Package
+	lifecycle lifecycle
+	log       *enginelog.Logger
+	// secrets are all that any call has seen, since a provider's log does not say which call it is for.
+	secrets secrecy.Texts
+	// settingSecrets are those of the provider's configuration.
+	settingSecrets secrecy.Texts
+	refreshes      refreshes
+
+	start func() (*upstream, error)
+
+	mutex   sync.Mutex
+	started *upstream
+	running map[*call]context.CancelFunc
+}
+
+// upstream is the provider once it runs.
+type upstream struct {
+	shapes  *shape.Package
+	session *prc.Session
+	close   func()
+}
+
+func newServer(pkg Package, chosen lifecycle) *server {
+	s := &server{pkg: pkg, lifecycle: chosen, running: map[*call]context.CancelFunc{}}
+	s.log = enginelog.New(s.secrets.Mask)
+	s.start = sync.OnceValues(s.startUpstream)
+	return s
+}
+
+func (s *server) startUpstream() (*upstream, error) {
+	if s.pkg.Upstream == nil {
+		return nil, errors.New("the package has no Upstream")
+	}
+	instance, err := s.pkg.Upstream.Start(context.Background(), seam.Options{
+		Log:     func(level seam.Level, line string) { s.log.Provider(level, "", line) },
+		Classic: s.wantsClassic,
+	})
+	if err != nil {
+		return nil, err
+	}
+	shapes, err := s.pkg.shape(instance.Catalog)
+	if err != nil {
+		instance.Close()
+		return nil, err
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.started = &upstream{shapes: shapes, session: prc.NewSession(instance), close: sync.OnceFunc(instance.Close)}
+	return s.started, nil
+}
+
+// Handshake learns where the engine is, and tells it what the bridge accepts.
+func (s *server) Handshake(
+	_ context.Context, req *pulumirpc.ProviderHandshakeRequest,
+) (*pulumirpc.ProviderHandshakeResponse, error) {
+	resp := &pulumirpc.ProviderHandshakeResponse{AcceptSecrets: true, SupportsAutonamingConfiguration: true}
+	if req.GetEngineAddress() == "" {
+		return resp, nil
+	}
+	return resp, s.log.Connect(req.GetEngineAddress())
+}
+
+// Attach is how an engine introduces itself to a provider that it did not start.
+func (s *server) Attach(_ context.Context, req *pulumirpc.PluginAttach) (*emptypb.Empty, error) {
+	return &emptypb.Empty{}, s.log.Connect(req.GetAddress())
+}
+
+// GetPluginInfo returns the package's version.
+func (s *server) GetPluginInfo(context.Context, *emptypb.Empty) (*pulumirpc.PluginInfo, error) {
+	return &pulumirpc.PluginInfo{Version: s.pkg.Version}, nil
+}
+
+// Cancel cancels the context of every running call, each of which still reports its own result. The
+// engine also sends it at a normal end, and an attached server goes on to serve later runs.
+func (s *server) Cancel(ctx context.Context, _ *emptypb.Empty) (*emptypb.Empty, error) {
+	s.mutex.Lock()
+	started, busy := s.started, len(s.running) > 0
+	for _, cancel := range s.running {
+		cancel()
+	}
+	s.mutex.Unlock()
+
+	switch {
+	case started == nil:
+	case busy:
+		s.warnOfFailure("stopping the provider", started.session.Stop(ctx))
+	default:
+		s.closeEphemerals(started)
+	}
+	s.log.Flush()
+	return &emptypb.Empty{}, nil
+}
+
+// Close ends the upstream provider.
+func (s *server) Close() {
+	s.mutex.Lock()
+	started := s.started
+	s.mutex.Unlock()
+	if started != nil {
+		s.closeEphemerals(started)
+		started.close()
+	}
+	s.log.Close()
+}
+
+func (s *server) closeEphemerals(started *upstream) {
+	s.warnOfFailure("closing an ephemeral resource", started.session.CloseEphemerals(context.Background()))
+}
+
+func (s *server) warnOfFailure(doing string, err error) {
+	if err != nil {
+		s.log.Say(pulumirpc.LogSeverity_WARNING, "", doing+" failed: "+err.Error())
+	}
+}

@@ -1,0 +1,48 @@
+package bridge
+
+import (
+	"fmt"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/prc"
+)
+
+// ownReasonToReplace says why an object is replaced whatever its inputs are, or returns "".
+func (c *resourceCall) ownReasonToReplace(req *pulumirpc.DiffRequest, prior prc.Object) (string, error) {
+	if prior.Tainted {
+		return "its create failed", nil
+	}
+	check := c.shape.Override.ReplaceUnready
+	if check == nil {
+		return "", nil
+	}
+	if asked, _ := replacesUnready(req.GetNews().GetFields()); !asked {
+		return "", nil
+	}
+	reason, err := check(prior.Value)
+	if err != nil {
+		return "", fmt.Errorf("checking whether the object is ready: %w", err)
+	}
+	if reason == "" {
+		return "", nil
+	}
+	return "it is not ready: " + c.mask(reason), nil
+}
+
+var replaceUnreadyShape = shape.Of(&tfschema.Node{Kind: tfschema.Bool})
+
+// replacesUnready reads the replaceUnready input. An unknown one may turn out true, and a preview must
+// not show less than the update does.
+func replacesUnready(inputs prop.Fields) (bool, []convert.Problem) {
+	asked, problems := convert.Inputs(replaceUnreadyShape, inputs[shape.ReplaceUnreadyInput])
+	for i := range problems {
+		problems[i].Path = tfvalue.Path{{Key: shape.ReplaceUnreadyInput}}
+	}
+	return asked.True() || asked.IsUnknown(), problems
+}
