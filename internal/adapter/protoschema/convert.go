@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/normalize/tfschema"
@@ -99,20 +98,6 @@ func attributeType(a *tfprotov6.SchemaAttribute) (*tfschema.Node, error) {
 	}
 	field.Form = tfschema.NestedAttribute
 	return field, nil
-}
-
-func convertType(t tftypes.Type) (*tfschema.Node, error) {
-	switch {
-	case t == nil:
-		return nil, errors.New("no type")
-	case t.Is(tftypes.String): // most attributes
-		return &tfschema.Node{Kind: tfschema.String}, nil
-	}
-	encoded, err := t.MarshalJSON() //nolint:staticcheck // the protocol's own form of a type
-	if err != nil {
-		return nil, err
-	}
-	return tfschema.ParseType(encoded)
 }
 
 // deprecation returns a reason also where the provider gives none, as older ones cannot.

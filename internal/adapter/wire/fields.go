@@ -84,7 +84,7 @@ func decodeStruct(into reflect.Value, message protoreflect.Message) error {
 func decodeValue(into reflect.Value, value protoreflect.Value) (err error) {
 	switch target := into.Addr().Interface().(type) {
 	case *tftypes.Type:
-		*target, err = tftypes.ParseJSONType(value.Bytes()) //nolint:staticcheck // the only reader of the protocol's form
+		*target, err = parseType(value.Bytes())
 		return err
 	case **tftypes.AttributePath:
 		*target = decodePath(value.Message())
@@ -117,6 +117,20 @@ func decodeValue(into reflect.Value, value protoreflect.Value) (err error) {
 		into.Set(reflect.ValueOf(from).Convert(into.Type()))
 	}
 	return err
+}
+
+// knownTypes holds each type that was read: the largest schemas repeat the same few very often.
+var knownTypes sync.Map // JSON to tftypes.Type
+
+func parseType(encoded []byte) (tftypes.Type, error) {
+	if known, ok := knownTypes.Load(string(encoded)); ok {
+		return known.(tftypes.Type), nil
+	}
+	parsed, err := tftypes.ParseJSONType(encoded) //nolint:staticcheck // the only reader of the protocol's form
+	if err == nil {
+		knownTypes.Store(string(encoded), parsed)
+	}
+	return parsed, err
 }
 
 func field(message protoreflect.Message, name protoreflect.Name) protoreflect.Value {
