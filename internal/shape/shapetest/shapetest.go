@@ -106,3 +106,25 @@ func Sensitive(n *tfschema.Node) *tfschema.Node { n.Sensitive = true; return n }
 
 // With changes a node in any other way.
 func With(n *tfschema.Node, change func(*tfschema.Node)) *tfschema.Node { change(n); return n }
+
+// Computed lets the provider set an attribute that a program leaves unset.
+func Computed(n *tfschema.Node) *tfschema.Node { n.Computed = true; return n }
+
+// WriteOnly makes an attribute write-only.
+func WriteOnly(n *tfschema.Node) *tfschema.Node { n.WriteOnly = true; return n }
+
+// As changes the kind of a collection.
+func As(kind tfschema.Kind, n *tfschema.Node) *tfschema.Node { n.Kind = kind; return n }
+
+// Nested turns blocks into a nested attribute.
+func Nested(n *tfschema.Node) *tfschema.Node {
+	n.Form, n.Optional = tfschema.NestedAttribute, true
+	return n
+}
+
+// Block returns a single block.
+func Block(name string, fields ...*tfschema.Node) *tfschema.Node {
+	n := tfschema.NewObject(fields...)
+	n.Name, n.Form = name, tfschema.Block
+	return n
+}
