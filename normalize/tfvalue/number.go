@@ -18,11 +18,15 @@ const maxExponent = 1 << 14
 func Int(n int64) Value { return Value{kind: tfschema.Number, text: strconv.FormatInt(n, 10)} }
 
 // Float returns the number that f's shortest decimal form stands for, so Float(0.1) is HCL's 0.1.
+// No state can hold an infinity or NaN, so those become the largest finite number and null.
 func Float(f float64) Value {
-	if f == 0 {
+	switch {
+	case f == 0:
 		return Int(0)
+	case math.IsNaN(f):
+		return Null()
 	}
-	return Value{kind: tfschema.Number, text: strconv.FormatFloat(f, 'f', -1, 64)}
+	return Value{kind: tfschema.Number, text: strconv.FormatFloat(max(-math.MaxFloat64, min(f, math.MaxFloat64)), 'f', -1, 64)}
 }
 
 // ParseNumber reads a decimal number without rounding it to a float64.
@@ -35,7 +39,7 @@ func ParseNumber(text string) (Value, bool) {
 	}
 	n, _, err := big.ParseFloat(text, 10, numberPrecision, big.ToNearestEven)
 	switch {
-	case err != nil || max(n.MantExp(nil), -n.MantExp(nil)) > maxExponent:
+	case err != nil || n.IsInf() || max(n.MantExp(nil), -n.MantExp(nil)) > maxExponent:
 		return Value{}, false
 	case n.Sign() == 0:
 		return Int(0), true

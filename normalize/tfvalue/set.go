@@ -102,7 +102,7 @@ func (v Value) appendKey(b []byte) []byte {
 	case tfschema.String:
 		return strconv.AppendQuote(b, v.text)
 	case tfschema.Number:
-		return append(b, v.text...)
+		return appendNumberKey(b, v.text)
 	case tfschema.Dynamic:
 		return append(v.At(0).appendKey(b), v.text...)
 	case tfschema.Map:
@@ -118,4 +118,14 @@ func (v Value) appendKey(b []byte) []byte {
 		b = append(elem.appendKey(b), ';')
 	}
 	return append(b, brackets[1])
+}
+
+// appendNumberKey starts with the ten significant digits that cty orders by.
+func appendNumberKey(b []byte, text string) []byte {
+	const digits = 10
+	if len(text) > digits || strings.Contains(text, "0.0000") {
+		f, _ := strconv.ParseFloat(text, 64) // an infinity orders well enough
+		b = append(strconv.AppendFloat(b, f, 'g', digits, 64), ";="...)
+	}
+	return append(b, text...)
 }

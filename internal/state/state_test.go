@@ -1,0 +1,125 @@
+package state_test
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
+	"pgregory.net/rapid"
+
+	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/internal/sdkprivate"
+	"github.com/planbridge/planbridge/internal/shape"
+	st "github.com/planbridge/planbridge/internal/shape/shapetest"
+	"github.com/planbridge/planbridge/internal/shape/shapetest/draw"
+	"github.com/planbridge/planbridge/internal/state"
+	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/prc"
+)
+
+func dogShape(t *testing.T, fields ...*tfschema.Node) *shape.Shape {
+	t.Helper()
+	s, err := st.Dog(fields...).Package(t, shape.Rules{}).Lookup("pet:index/dog:Dog")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func encodeDog(t *testing.T, s *shape.Shape, value string) *structpb.Struct {
+	t.Helper()
+	return state.Encode(s, prc.Object{Value: st.Value(t, s.Root.Schema, value)})
+}
+
+func TestAnyStateIsRebuiltExactlyWithoutItsSchema(t *testing.T) {
+	draw.Check(t, func(rt *rapid.T) {
+		s := dogShape(t, draw.Object(rt, 4, true).Fields...)
+		object := prc.Object{Value: draw.Value(rt, s.Root.Schema)}
+		outputs := state.Encode(s, object)
+		if !proto.Equal(outputs, state.Encode(s, object)) {
+			rt.Fatal("the same state encodes in two ways")
+		}
+		stored, err := state.Decode(dogShape(t), "id", outputs)
+		if err != nil || !bytes.Equal(stored.Value.JSON(), object.Value.JSON()) {
+			rt.Fatalf("%s\nis stored as %s\nand comes back as %s, %v",
+				object.Value.JSON(), st.ShowProperty(structpb.NewStructValue(outputs)), stored.Value.JSON(), err)
+		}
+	})
+}
+
+func TestAFlatResourceHasATinyEnvelope(t *testing.T) {
+	s := dogShape(t, st.String("given_name"), st.Of("age", tfschema.Number))
+	st.WantProperty(t, structpb.NewStructValue(encodeDog(t, s, `{"given_name": "rex"}`)),
+		`{"givenName": "rex", "age": null, "__planbridge": {"v": 1, "type": "pet_dog"}}`)
+}
+
+func TestTheReadablePartHoldsNoValueAndNoMapKey(t *testing.T) {
+	s := dogShape(t, st.As(tfschema.Map, st.Blocks("toy", st.One(st.Of("colour", tfschema.List)), st.Of("serial", tfschema.Number))))
+	s.Schema.Identity = tfschema.NewObject(st.String("chip"))
+	object := prc.Object{
+		Value:    st.Value(t, s.Root.Schema, `{"toy": {"zz-key": {"colour": ["zz-one", "zz-two"], "serial": 2961068737224365485}}}`),
+		Identity: st.Value(t, s.Schema.Identity, `{"chip": "zz-chip"}`),
+		Private:  []byte(`{"token": "zz-token"}`),
+		Tainted:  true,
+	}
+	outputs := state.Encode(s, object)
+	stored, err := state.Decode(s, "id", outputs)
+	if err != nil || !stored.Tainted || !bytes.Equal(stored.Private, object.Private) || !stored.Identity.Equal(object.Identity) {
+		t.Errorf("came back as %+v, %v", stored, err)
+	}
+	envelope := outputs.GetFields()[state.Key]
+	if _, secret := prop.Reveal(prop.Get(envelope, "secret")); !secret {
+		t.Error("the secret part is no secret")
+	}
+	delete(envelope.GetStructValue().GetFields(), "secret")
+	if readable := st.ShowProperty(envelope); strings.Contains(readable, "zz-") || strings.Contains(readable, "29610") {
+		t.Errorf("readable: %s", readable)
+	}
+}
+
+func TestTheSDKsBookkeepingNeedsNoSecret(t *testing.T) {
+	s := dogShape(t)
+	timeouts := `"` + sdkprivate.TimeoutsKey + `":{"create":60000000000}`
+	for private, wantSecret := range map[string]bool{
+		`null`: false, `{"schema_version":"2"}`: false, `{` + timeouts + `,"schema_version":"2"}`: false,
+		`{` + timeouts + `,"_new_extra_shim":{"a":"b"}}`: true, "\xff": true,
+	} {
+		outputs := state.Encode(s, prc.Object{Value: tfvalue.Object(nil), Private: []byte(private)})
+		stored, err := state.Decode(s, "id", outputs)
+		if secret := prop.Get(outputs.GetFields()[state.Key], "secret") != nil; secret != wantSecret || string(stored.Private) != private {
+			t.Errorf("%q: secret is %t, and it comes back as %q, %v", private, secret, stored.Private, err)
+		}
+	}
+}
+
+func TestAHandEditTakesEffect(t *testing.T) {
+	s := dogShape(t, st.Of("serial", tfschema.Number), st.One(st.Blocks("collar", st.Of("tag_line", tfschema.List))))
+	outputs := encodeDog(t, s, `{"serial": 2961068737224365485, "collar": []}`)
+	outputs.Fields["serial"], outputs.Fields["collar"] = st.Property(t, `7`), st.Property(t, `{"tagLines": [{"!": "a"}]}`)
+	stored, err := state.Decode(s, "id", outputs)
+	if got := st.Show(stored.Value); err != nil || got != `{"collar":[{"tag_line":[{"!":"a"}]}],"serial":7}` {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestStateThatCannotBeReadIsRefusedWithTheCause(t *testing.T) {
+	s := dogShape(t, st.Blocks("toy", st.Of("tags", tfschema.Map)))
+	for _, c := range []struct{ output, edit, want string }{
+		{"toys", `[{"tags": "hunter2"}]`, "toys[0].tags does not fit the resource's schema: expected an object"},
+		{"toys", `{"!": [{"tags": "hunter2"}]}`, "output toys does not fit"},
+		{state.Key, `{"v": 2}`, "written by a newer provider, with envelope version 2"},
+		{state.Key, `"hunter2"`, "is damaged"},
+		{state.Key, `{"v": 1}`, "is damaged"},
+		{state.Key, `{"v": 1, "type": "pet_dog", "schema": -1}`, "is damaged (schema)"},
+		{state.Key, `{"v": 1, "type": "pet_dog", "secret": {"!": "hunter2"}}`, "is damaged (secret)"},
+	} {
+		outputs := encodeDog(t, s, `{"toy": [{"tags": {}}]}`)
+		outputs.Fields[c.output] = st.Property(t, c.edit)
+		if _, err := state.Decode(s, "id", outputs); err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v, want %q", c.edit, err, c.want)
+		}
+	}
+}
