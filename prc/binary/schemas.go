@@ -23,7 +23,7 @@ type answers struct {
 
 func loadSchemas(c *client) (*schemas, error) {
 	entry := cacheEntryFor(c.path)
-	if cached, ok := entry.read(); ok {
+	if cached, ok := readAnswers(entry); ok {
 		if s, err := index(cached); err == nil {
 			c.wantsSchemaCall = s.Capabilities() == nil || !s.Capabilities().GetProviderSchemaOptional
 			return s, nil
@@ -38,7 +38,7 @@ func loadSchemas(c *client) (*schemas, error) {
 		return nil, fmt.Errorf("the schema of %s: %w", c.path, err)
 	}
 	if entry == cacheEntryFor(c.path) { // else the executable was replaced meanwhile
-		entry.write(fetched)
+		writeAnswers(entry, fetched)
 	}
 	return s, nil
 }

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/planbridge/planbridge/internal/adapter/pin"
+)
+
+// parameters are saved in a project's SDK and in its stacks, as JSON. Later runs get nothing else.
+type parameters struct {
+	Name string `json:"name"`
+	pin.Pin
+	selection
+}
+
+func (p *parameters) flags() *pflag.FlagSet {
+	flags := pflag.NewFlagSet(pluginName, pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.SortFlags = false
+	flags.StringVar(&p.Name, "name", "", "the package's `NAME` (default: the provider's)")
+	flags.StringSliceVar(&p.Include, "include", nil, "keep only the Terraform types that match these `PATTERNS`, such as aws_s3_*,aws_vpc")
+	flags.StringSliceVar(&p.Exclude, "exclude", nil, "leave out the types that match these `PATTERNS`")
+	flags.StringVar(&p.Address, "address", "", "the source `ADDRESS` of the executable at PATH (default: hashicorp/NAME)")
+	return flags
+}
+
+func usage() string {
+	return `Usage:
+  pulumi package add planbridge [HOST/]NAMESPACE/NAME [VERSION] [-- FLAGS]
+  pulumi package add planbridge PATH [VERSION] [-- FLAGS]
+
+Flags:
+` + new(parameters).flags().FlagUsages()
+}
+
+func misuse(problem string) error { return errors.New(problem + "\n\n" + usage()) }
+
+var packageName = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
+
+// fromArguments reads what follows `pulumi package add planbridge`, and pins the provider.
+func fromArguments(ctx context.Context, args []string) (p parameters, err error) {
+	flags := p.flags()
+	if err := flags.Parse(args); err != nil {
+		return p, misuse(err.Error())
+	}
+	source, version := flags.Arg(0), flags.Arg(1)
+	switch {
+	case source == "" || flags.NArg() > 2:
+		return p, misuse("name one provider, and at most one version")
+	case isPath(source):
+		p.Pin, err = pin.Local(source, p.Address, version)
+	case p.Address != "":
+		return p, misuse("--address goes with a path, and there is no file " + source)
+	default:
+		p.Pin, err = pin.Fetch(ctx, source, strings.TrimPrefix(version, "v"))
+	}
+	if err != nil {
+		return p, err
+	}
+	if p.Name = cmp.Or(p.Name, p.Pin.Name()); !packageName.MatchString(p.Name) || p.Name == "pulumi" || p.Name == pluginName {
+		return p, fmt.Errorf("a package cannot be named %q; choose another name with --name, of lower-case letters, digits and hyphens", p.Name)
+	}
+	return p, nil
+}
+
+// isPath also holds for a missing file that is plainly meant as one, so that no registry is asked for it.
+func isPath(source string) bool {
+	info, err := os.Stat(source)
+	return err == nil && !info.IsDir() ||
+		filepath.IsAbs(source) || strings.ContainsAny(source[:1], ".~") || strings.HasPrefix(filepath.Base(source), pin.FilePrefix)
+}
+
+// fromSaved refuses a field that it does not know, which a later plugin may rely on.
+func fromSaved(saved []byte) (p parameters, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(saved))
+	decoder.DisallowUnknownFields()
+	if err = decoder.Decode(&p); err == nil && (p.Name == "" || p.Address == "" || p.Version == "" || p.SHA256 == "") {
+		err = errors.New("the name, address, version or checksum is missing")
+	}
+	if err != nil {
+		return p, fmt.Errorf("the package's saved parameters are damaged, or from a later planbridge; `pulumi install` writes them again: %w", err)
+	}
+	return p, nil
+}

@@ -1,0 +1,93 @@
+// Package pin names one provider executable exactly, and finds that executable again on any machine.
+package pin
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"runtime"
+
+	"github.com/planbridge/planbridge/internal/adapter/diskcache"
+)
+
+// NoVersion is the version of an executable whose version nobody has stated.
+const NoVersion = "0.0.0"
+
+const thisPlatform = runtime.GOOS + "_" + runtime.GOARCH
+
+// Pin is saved in projects and stacks as JSON, so its fields never change.
+type Pin struct {
+	// Address is the provider's source address. Without a host, each CLI uses its own registry.
+	Address string `json:"address"`
+	Version string `json:"version"`
+	// SHA256 is the checksum of the executable for Platform.
+	SHA256   string `json:"sha256"`
+	Platform string `json:"platform"`
+	// Hashes are those of Terraform's lock file. A registry signs one for every platform.
+	Hashes []string `json:"hashes,omitempty"`
+	// Path is the executable that the user named, relative to the project if it is inside it.
+	Path string `json:"path,omitempty"`
+}
+
+// Name returns the provider's own name, the last part of its address.
+func (p Pin) Name() string { return path.Base(p.Address) }
+
+// Executable returns the path of the pinned executable, which it fetches if the machine lacks it. It
+// refuses one that has changed.
+func (p Pin) Executable(ctx context.Context) (string, error) {
+	if p.Path == "" {
+		return p.fetched(ctx)
+	}
+	local := inProject(p.Path)
+	err := p.verify(local, p.SHA256)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return local, err
+	}
+	if p.Version == NoVersion {
+		return "", fmt.Errorf("%s is missing, and cannot be fetched because it was added with no version", local)
+	}
+	fetched, err := p.fetched(ctx)
+	if err != nil {
+		return "", fmt.Errorf("%s is missing, and %w", local, err)
+	}
+	return fetched, nil
+}
+
+func (p Pin) verify(executable, want string) error {
+	got, err := checksum(executable)
+	if err != nil || got == want {
+		return err
+	}
+	return fmt.Errorf("%s is not the executable that was added as %s %s: its SHA-256 is %s, not %s; restore it, "+
+		"or accept it with `pulumi install` and then `pulumi up`", executable, p.Address, p.Version, got, want)
+}
+
+// checksum reads the file only when it has been written to since the last time.
+func checksum(path string) (string, error) {
+	stamp, err := diskcache.StampOf(path)
+	if err != nil {
+		return "", err
+	}
+	entry := diskcache.For("checksums-1", stamp.Metadata, stamp.Head)
+	if known := entry.Read(); known != nil {
+		return string(known), nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return "", err
+	}
+	sum := hex.EncodeToString(hash.Sum(nil))
+	entry.Write([]byte(sum)) // a write meanwhile has changed the stamp, so nobody will read this
+	return sum, nil
+}

@@ -1,0 +1,94 @@
+package pin
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	tfaddr "github.com/hashicorp/terraform-registry-address"
+)
+
+const (
+	cliVariable = "PLANBRIDGE_TERRAFORM"
+	lockFile    = ".terraform.lock.hcl"
+	dataFolder  = "data"
+)
+
+var lockedHash = regexp.MustCompile(`\b(?:h\d|zh):[\w+/=]+`)
+
+func findCLI() (string, error) {
+	if chosen := os.Getenv(cliVariable); chosen != "" {
+		return exec.LookPath(chosen)
+	}
+	for _, name := range []string{"terraform", "tofu"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	return "", errors.New("neither terraform nor tofu is on PATH; install one, or name it in " + cliVariable)
+}
+
+// terraformInit installs a provider in dir with the user's own CLI settings, and so with their mirrors
+// and credentials. The CLI checks signatures, and the pin's hashes if it has any.
+func terraformInit(ctx context.Context, dir string, want Pin) (Pin, error) {
+	cli, err := findCLI()
+	if err != nil {
+		return Pin{}, err
+	}
+	if err := writeModule(dir, want); err != nil {
+		return Pin{}, err
+	}
+	// With -chdir, relative paths in the user's settings keep their meaning.
+	command := exec.CommandContext(ctx, cli, "-chdir="+dir, "init", "-backend=false", "-input=false", "-no-color")
+	command.Env = append(os.Environ(), "TF_DATA_DIR="+filepath.Join(dir, dataFolder), "TF_WORKSPACE=", "CHECKPOINT_DISABLE=1")
+	if _, err := command.Output(); err != nil {
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+			err = fmt.Errorf("%w\n%s", err, strings.TrimSpace(string(exit.Stderr)))
+		}
+		return Pin{}, fmt.Errorf("%s init: %w", filepath.Base(cli), err)
+	}
+	executable, err := installedIn(dir)
+	if err != nil {
+		return Pin{}, fmt.Errorf("%s installed no executable; for a provider under dev_overrides, give its path", filepath.Base(cli))
+	}
+	arrived, err := Local(executable, "", "")
+	if err != nil {
+		return Pin{}, err
+	}
+	lock, err := os.ReadFile(filepath.Join(dir, lockFile))
+	arrived.Path, arrived.Hashes = "", lockedHash.FindAllString(string(lock), -1)
+	return arrived, err
+}
+
+func writeModule(dir string, p Pin) error {
+	if _, err := tfaddr.ParseProviderSource(p.Address); err != nil {
+		return err
+	}
+	requirement, _ := json.Marshal(struct { // strings always encode
+		Source  string `json:"source"`
+		Version string `json:"version,omitempty"`
+	}{p.Address, p.Version})
+	module := fmt.Appendf(nil, `{"terraform": {"required_providers": {"wanted": %s}}}`, requirement)
+	if err := os.WriteFile(filepath.Join(dir, "main.tf.json"), module, 0o600); err != nil || len(p.Hashes) == 0 {
+		return err
+	}
+	hashes, _ := json.Marshal(p.Hashes)
+	lock := fmt.Appendf(nil, "provider %q {\n  version = %q\n  hashes = %s\n}\n", p.Address, p.Version, hashes)
+	return os.WriteFile(filepath.Join(dir, lockFile), lock, 0o600)
+}
+
+// installedIn returns the executable that Terraform would choose in dir: the first by name.
+func installedIn(dir string) (string, error) {
+	found, _ := fs.Glob(os.DirFS(dir), dataFolder+"/providers/*/*/*/*/"+thisPlatform+"/"+FilePrefix+"*")
+	if len(found) == 0 {
+		return "", fs.ErrNotExist
+	}
+	return filepath.Join(dir, found[0]), nil
+}
