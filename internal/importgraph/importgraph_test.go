@@ -113,6 +113,7 @@ func TestProvidersLinkNothingHeavy(t *testing.T) {
 	for provider, unneeded := range map[string][]string{
 		"./examples/files/pulumi-resource-files":           {module + "prc/binary"},
 		"./examples/postgresql/pulumi-resource-postgresql": {pluginSDK},
+		"./cmd/pulumi-resource-planbridge":                 {pluginSDK},
 	} {
 		for _, linked := range goList(t, "-deps", provider) {
 			for _, tree := range slices.Concat(never, unneeded) {

@@ -31,8 +31,11 @@ func Local(path, address, version string) (Pin, error) {
 	if err != nil {
 		return Pin{}, fmt.Errorf("cannot run the Terraform provider: %w", err)
 	}
-	if parts := installedPath.FindStringSubmatch(filepath.ToSlash(path)); parts != nil {
-		address, version = cmp.Or(address, parts[1]), cmp.Or(version, parts[2])
+	target, _ := filepath.EvalSymlinks(path) // empty at worst
+	for _, telling := range []string{path, target} {
+		if parts := installedPath.FindStringSubmatch(filepath.ToSlash(telling)); parts != nil {
+			address, version = cmp.Or(address, parts[1]), cmp.Or(version, parts[2])
+		}
 	}
 	parts := releaseName.FindStringSubmatch(strings.ToLower(filepath.Base(path)))
 	p := Pin{Address: cmp.Or(address, "hashicorp/"+parts[1]), Platform: thisPlatform, Path: path}
