@@ -1,16 +1,9 @@
 package bridge
 
-import (
-	"fmt"
-	"os"
+import "os"
 
-	"github.com/planbridge/planbridge/internal/serve"
-)
-
-// Main runs the provider's executable, and exits when it is done.
+// Main runs the provider's executable, and exits when it is done. Started by Pulumi, it serves the
+// engine. Run by hand, it has the commands that --help lists.
 func Main(pkg Package) {
-	if err := serve.Plugin(New(pkg)); err != nil {
-		fmt.Fprintln(os.Stderr, "error:", err)
-		os.Exit(1)
-	}
+	os.Exit(runCommandLine(pkg, os.Args[1:], os.Stdout, os.Stderr))
 }

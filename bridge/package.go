@@ -32,6 +32,9 @@ type Package struct {
 	// DataSources, Ephemerals and Functions override what becomes a Pulumi function, by Terraform name.
 	DataSources, Ephemerals, Functions map[string]override.Function
 
+	// AutoName, unless nil, generates the top-level string input "name" of every resource that has one.
+	// A field's own AutoName wins.
+	AutoName *override.AutoName
 	// CreateFirst makes replacements create the new object before they delete the old one, unless a
 	// resource's override or the user says otherwise.
 	CreateFirst bool
@@ -45,10 +48,10 @@ type Package struct {
 
 	// About is what the package schema says of the package.
 	About About
-	// Lock is the content of the file that the lock command writes, or nil.
-	Lock []byte
-	// Docs is the content of the file that the docs command writes, or nil.
-	Docs []byte
+	// Lock is the content of the file that the lock command writes. It may be empty.
+	Lock string
+	// Docs is the content of the file that the docs command writes. It may be empty.
+	Docs string
 }
 
 // Server is one instance of a provider.

@@ -1,20 +1,72 @@
 package bridge
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/planbridge/planbridge/internal/pkgschema"
+	"github.com/planbridge/planbridge/internal/upstreamdocs"
 )
 
-// About is what the package schema says of the package.
-type About struct{}
+// About is what the package schema says of the package. Every field may be empty.
+type About struct {
+	DisplayName, Description, Publisher string
+	Keywords                            []string
+	Homepage, LogoURL                   string
+	// Repository is the URL of the provider's source. The Go SDK's import path is made from it.
+	Repository string
+	// License is an SPDX expression, and Attribution credits the upstream provider.
+	License, Attribution string
+	// PluginDownloadURL is where Pulumi fetches the plugin for a program that uses a generated SDK.
+	PluginDownloadURL string
+	// Language holds the settings of Pulumi's SDK generators by language, such as "packageName" under
+	// "nodejs". Each is laid over planbridge's default.
+	Language map[string]map[string]any
+}
 
 // GetSchema returns the package schema.
 func (s *server) GetSchema(ctx context.Context, _ *pulumirpc.GetSchemaRequest) (*pulumirpc.GetSchemaResponse, error) {
-	return handle(ctx, s, "", "package "+s.pkg.Name, func(c *call) (*pulumirpc.GetSchemaResponse, error) {
-		schema, err := pkgschema.Generate(c.shapes, pkgschema.Info{Version: s.pkg.Version})
+	return handle(ctx, s, "", "package "+s.pkg.Name, func(*call) (*pulumirpc.GetSchemaResponse, error) {
+		schema, err := s.schema()
 		return &pulumirpc.GetSchemaResponse{Schema: string(schema)}, err
 	})
+}
+
+func (s *server) schema() ([]byte, error) {
+	shapes, err := s.wholePackage()
+	if err != nil {
+		return nil, err
+	}
+	docs, err := upstreamdocs.Parse(s.pkg.Docs)
+	if err != nil {
+		return nil, fmt.Errorf("the package's Docs: %w", err)
+	}
+	a := s.pkg.About
+	return pkgschema.Generate(shapes, pkgschema.Info{
+		Version: s.pkg.Version, Docs: docs.Describe,
+		DisplayName: a.DisplayName, Description: a.Description, Publisher: a.Publisher, Keywords: a.Keywords,
+		Homepage: a.Homepage, LogoURL: a.LogoURL, Repository: a.Repository, License: a.License, Attribution: a.Attribution,
+		PluginDownloadURL: a.PluginDownloadURL, Language: a.Language,
+	})
+}
+
+func defineSchema(*flag.FlagSet) action {
+	return func(s *server, _ []string, out io.Writer) error {
+		schema, err := s.schema()
+		if err != nil {
+			return err
+		}
+		var indented bytes.Buffer
+		if err := json.Indent(&indented, schema, "", "  "); err != nil {
+			return err
+		}
+		_, err = fmt.Fprintln(out, &indented)
+		return err
+	}
 }

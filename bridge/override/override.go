@@ -80,7 +80,7 @@ type Field struct {
 	TypeName string
 	// Env lists environment variables. The first that is set gives an unset top-level field its value.
 	Env []string
-	// AutoName generates a value for an unset top-level string. Nil means that it is never generated.
+	// AutoName generates a value for an unset top-level string. Nil leaves it to the package.
 	AutoName *AutoName
 	// File lets a resource's top-level string take an asset or an archive.
 	File File
@@ -97,6 +97,8 @@ type AutoName struct {
 	NoSeparator bool
 	// Lowercase is for fields that take no capital letters.
 	Lowercase bool
+	// Off exempts a field from the package's AutoName.
+	Off bool
 }
 
 // File says how the provider receives an asset or an archive. An archive arrives in zip format.

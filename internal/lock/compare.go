@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -13,11 +14,18 @@ type Changes struct {
 	Breaking []string
 	// Added are the types and fields that the older lock does not hold.
 	Added []string
+	// FirstLock says that the older lock holds nothing at all.
+	FirstLock bool
 }
 
-// Compare lists how now differs from before.
-func Compare(before, now *File) (Changes, error) {
-	var c comparison
+// Compare lists how one lock's text differs from an older one's.
+func Compare(beforeText, nowText string) (Changes, error) {
+	before, beforeErr := Parse(beforeText)
+	now, nowErr := Parse(nowText)
+	if err := errors.Join(beforeErr, nowErr); err != nil {
+		return Changes{}, err
+	}
+	c := comparison{Changes: Changes{FirstLock: len(before.sections) == 0}}
 	for _, old := range before.sections {
 		var err error
 		if c.before, err = before.read(old); err != nil {

@@ -128,9 +128,6 @@ func (f *File) errorAt(offset int, err error) error {
 	return fmt.Errorf("line %d of the lock: %w", strings.Count(f.text[:offset], "\n")+1, err)
 }
 
-// Empty reports whether the lock holds nothing.
-func (f *File) Empty() bool { return len(f.sections) == 0 }
-
 // Token implements shape.Lock.
 func (f *File) Token(kind shape.Kind, typeName string) string {
 	if s := f.byKey[key{kind, typeName}]; s != nil {

@@ -83,11 +83,7 @@ func TestADamagedLockIsRefusedByLine(t *testing.T) {
 		strings.Replace(sample, "[provider]\n", "", 1):                     "line 4 of the lock: expected a heading",
 		sample + "[provider]\n":                                            "line 14 of the lock: provider has a section already",
 	} {
-		file, err := lock.Parse(saved)
-		if err == nil {
-			_, err = lock.Compare(file, file)
-		}
-		if err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := lock.Compare(saved, saved); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -136,17 +132,17 @@ func TestUpstreamReleases(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			before := parse(t, write(t, c.before, shape.Rules{}))
+			before := write(t, c.before, shape.Rules{})
 			check := func(rules shape.Rules, want []string) {
 				t.Helper()
-				changes, err := lock.Compare(before, parse(t, write(t, c.after, rules)))
+				changes, err := lock.Compare(before, write(t, c.after, rules))
 				got := strings.ReplaceAll(strings.Join(changes.Breaking, "\n"), "resource pet_dog: ", "")
 				if diff := cmp.Diff(strings.Join(want, "\n"), got); err != nil || diff != "" {
 					t.Error(err, diff)
 				}
 			}
 			check(shape.Rules{}, append(c.unlocked, c.locked...))
-			check(shape.Rules{Lock: before}, c.locked)
+			check(shape.Rules{Lock: parse(t, before)}, c.locked)
 		})
 	}
 }

@@ -22,6 +22,8 @@ type Rules struct {
 	Resources    map[string]override.Resource
 	// Functions holds the overrides of each kind but Resource.
 	Functions map[Kind]map[string]override.Function
+	// AutoName is the rule for every resource's name. It may be nil.
+	AutoName *override.AutoName
 	// Lock may be nil.
 	Lock Lock
 }
@@ -33,6 +35,8 @@ type Package struct {
 	Catalog seam.Catalog
 	// Config returns the shape of the provider's settings.
 	Config func() (*Node, error)
+	// Check, unless nil, may refuse a type when Shape first resolves it.
+	Check func(*Shape) error
 
 	types   [kindCount][]*Type
 	byToken map[string]*Type
@@ -148,7 +152,11 @@ func (p *Package) Lookup(token string) (*Shape, error) {
 
 // Shape resolves the type, once.
 func (t *Type) Shape() (*Shape, error) {
-	t.once.Do(func() { t.shape, t.err = t.Resolve() })
+	t.once.Do(func() {
+		if t.shape, t.err = t.Resolve(); t.err == nil && t.pkg.Check != nil {
+			t.err = t.pkg.Check(t.shape)
+		}
+	})
 	return t.shape, t.err
 }
 
@@ -169,7 +177,28 @@ func (t *Type) Resolve() (*Shape, error) {
 	if rules := &t.pkg.Rules; t.Kind == Resource {
 		r.rename = renameInResource(rules.Name, rules.WithoutPrefix(t.Name), t.Override.ReplaceUnready != nil)
 	}
-	return &Shape{Type: t, Schema: schema, Root: r.root(schema.Root, locked)}, nil
+	root := r.root(schema.Root, locked)
+	if t.Kind == Resource {
+		applyAutoName(root, t.pkg.Rules.AutoName)
+	}
+	return &Shape{Type: t, Schema: schema, Root: root}, nil
+}
+
+// applyAutoName leaves an AutoName on exactly the fields whose values are generated.
+func applyAutoName(root *Node, forNames *override.AutoName) {
+	for _, field := range root.Fields {
+		rule := field.Override.AutoName
+		if s := field.Schema; rule == nil && s.Name == "name" && s.Kind == tfschema.String && field.Input && field.Override.File == 0 {
+			rule = forNames
+		}
+		if rule != nil && rule.Off {
+			rule = nil
+		}
+		if rule != field.Override.AutoName {
+			field.Override = new(*field.Override)
+			field.Override.AutoName = rule
+		}
+	}
 }
 
 func (t *Type) resolveFunction(r resolver, locked *Locked) (*Shape, error) {

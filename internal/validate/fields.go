@@ -92,10 +92,14 @@ func (c *checker) settings(where string, in scope, top bool, field *shape.Node) 
 	if o.Flatten > override.No || o.Secret > override.No || o.File > override.ArchiveBase64 {
 		c.report(where, "Flatten, Secret and File take only the constants of the package override")
 	}
-	if a := o.AutoName; a != nil && a.MaxLength != 0 && a.MaxLength < shortestAutoName {
-		c.report(where+".AutoName", "MaxLength must be 0 for no limit, or at least %d", shortestAutoName)
+	c.autoName(where+".AutoName", o.AutoName)
+}
+
+func (c *checker) autoName(where string, a *override.AutoName) {
+	if a != nil && a.MaxLength != 0 && a.MaxLength < shortestAutoName {
+		c.report(where, "MaxLength must be 0 for no limit, or at least %d", shortestAutoName)
 	}
-	if a := o.AutoName; a != nil && a.NoSeparator && a.Separator != "" {
-		c.report(where+".AutoName", "give Separator or NoSeparator, not both")
+	if a != nil && a.NoSeparator && a.Separator != "" {
+		c.report(where, "give Separator or NoSeparator, not both")
 	}
 }

@@ -34,13 +34,33 @@ type checker struct {
 	// owners says where each token and alias was given.
 	owners    map[string]string
 	displaced func() map[string]string
+	// shallow leaves out the checks that need a type's schema.
+	shallow bool
 }
 
 // Overrides returns an error that lists every mistake, or nil.
-func Overrides(p *shape.Package) error {
-	c := checker{pkg: p, owners: map[string]string{}}
-	c.displaced = sync.OnceValue(p.Displaced)
+func Overrides(p *shape.Package) error { return check(p, false) }
+
+// OnUse checks now what needs no type's schema, and the rest as each type is first used, so that a
+// large provider starts quickly. Whichever mistake shows first, the error lists them all.
+func OnUse(p *shape.Package) error {
+	p.Check = func(resolved *shape.Shape) error {
+		c := checker{pkg: p}
+		if c.resolved("", resolved); len(c.mistakes) > 0 {
+			return Overrides(p)
+		}
+		return nil
+	}
+	if check(p, true) != nil {
+		return Overrides(p)
+	}
+	return nil
+}
+
+func check(p *shape.Package, shallow bool) error {
+	c := checker{pkg: p, owners: map[string]string{}, displaced: sync.OnceValue(p.Displaced), shallow: shallow}
 	c.modules()
+	c.autoName("AutoName", p.Rules.AutoName)
 	if len(p.Rules.Config) > 0 {
 		config, err := p.Config()
 		if err != nil {
@@ -150,22 +170,26 @@ func (c *checker) oneType(where string, t *shape.Type) error {
 			c.report(where+".Aliases", "%q belongs to the %s %s", alias, owner.Kind, owner.Name)
 		}
 	}
-	if len(o.Fields) == 0 && len(o.IDFrom) == 0 && !o.Classic {
+	if c.shallow || len(o.Fields) == 0 && len(o.IDFrom) == 0 && !o.Classic {
 		return nil
 	}
 	resolved, err := t.Resolve()
-	if err != nil {
-		return err
+	if err == nil {
+		c.resolved(where, resolved)
 	}
+	return err
+}
+
+func (c *checker) resolved(where string, resolved *shape.Shape) {
+	o := resolved.Override
 	if o.Classic && !resolved.Schema.HasClassicPath {
 		c.report(where+".Classic", "only an embedded SDKv2 resource with no identity and no write-only field has a classic lifecycle")
 	}
 	for _, attribute := range o.IDFrom {
 		c.idPart(where+".IDFrom", resolved.Root, attribute)
 	}
-	scope := scope{resource: t.Kind == shape.Resource, readyCheck: o.ReplaceUnready != nil}
+	scope := scope{resource: resolved.Kind == shape.Resource, readyCheck: o.ReplaceUnready != nil}
 	c.fields(where+".Fields", scope, resolved.Root, o.Fields)
-	return nil
 }
 
 func (c *checker) token(where string, t *shape.Type) {
