@@ -1,6 +1,7 @@
 package state
 
 import (
+	"encoding/json"
 	"errors"
 	"strconv"
 	"strings"
@@ -14,21 +15,54 @@ import (
 	"github.com/planbridge/planbridge/prc"
 )
 
-// decodePeer reads outputs that pulumi-terraform-bridge wrote, in today's spelling.
+// The hidden outputs of pulumi-terraform-bridge, the peer.
+const (
+	peerMetaKey  = "__meta"
+	peerDeltaKey = "__pulumi_raw_state_delta"
+)
+
+// decodePeer reads outputs that the peer wrote.
 func decodePeer(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored, error) {
-	stored := prc.Stored{Type: s.Name, Version: s.Schema.Version}
-	if text := prop.Plain(outputs.GetFields()["__meta"]).GetStringValue(); text != "" {
-		meta, ok := sdkprivate.Parse([]byte(text))
-		if !ok {
-			return stored, errors.New("the stored output __meta is damaged")
-		}
-		stored.Private = []byte(text)
-		stored.Version, _ = strconv.ParseInt(strings.Trim(string(meta[sdkprivate.VersionKey]), `"`), 10, 64)
+	stored := prc.Stored{Type: s.Name}
+	if !readPeerMeta(&stored, outputs.GetFields()[peerMetaKey], s.Schema.HasClassicPath) {
+		return stored, errors.New("the stored output " + peerMetaKey + " is damaged; restore it from the stack's history, " +
+			"or remove the resource from state and import it")
 	}
-	b := rebuilder{secret: &secretPart{}}
-	stored.Value = b.object(&layout{}, s.Root, outputs.GetFields())
+	delta := prop.Plain(outputs.GetFields()[peerDeltaKey])
+	stored.Value = peerObject(prop.Get(delta, "obj"), outputs.GetFields(), s.Earlier(stored.Version), s.Root)
 	if s.Root.Field("id") != nil && stored.Value.Get("id").IsNull() {
 		stored.Value = stored.Value.With("id", tfvalue.String(id))
 	}
-	return stored, b.err
+	return stored, nil
+}
+
+// readPeerMeta sets the schema version and the private data. The peer leaves version 0 out, so no
+// __meta at all means 0, although the peer itself then assumes today's version and skips the upgraders.
+func readPeerMeta(stored *prc.Stored, v *structpb.Value, embeddedSDK bool) (ok bool) {
+	v = prop.Plain(v)
+	text := []byte(v.GetStringValue())
+	meta, ok := sdkprivate.Parse(text)
+	if !ok || len(text) == 0 && !prop.IsNull(v) {
+		return false
+	}
+	if version := meta[sdkprivate.VersionKey]; version != nil {
+		n, err := strconv.ParseUint(strings.Trim(string(version), `"`), 10, 31)
+		if err != nil {
+			return false
+		}
+		stored.Version = int64(n)
+	}
+	if wrapped := meta["private_state"]; wrapped != nil {
+		return json.Unmarshal(wrapped, &stored.Private) == nil
+	}
+	// Otherwise __meta is SDKv2's private data. A version alone can also be the peer's own note about a
+	// framework resource, which would refuse it.
+	delete(meta, sdkprivate.VersionKey)
+	switch {
+	case len(meta) > 0 || embeddedSDK && len(text) > 0:
+		stored.Private = text
+	case embeddedSDK:
+		stored.Private = []byte("null")
+	}
+	return true
 }

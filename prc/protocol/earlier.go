@@ -1,0 +1,7 @@
+package protocol
+
+import "github.com/planbridge/planbridge/normalize/tfschema"
+
+func (c muxCatalog) Earlier(typeName string, version int64) *tfschema.Node {
+	return c.sdk.Earlier(typeName, version)
+}
