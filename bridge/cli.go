@@ -28,6 +28,7 @@ var commands = []command{
 	{"schema", "Print the Pulumi package schema.", nil, defineSchema},
 	{"lock", "Record today's tokens, names and flattening in a file to embed.", nil, defineLock},
 	{"docs", "Gather descriptions from the upstream's docs folder into a file to embed.", []string{"FOLDER"}, defineDocs},
+	{"rollout", "Plan an exported stack under both lifecycles, and apply nothing.", []string{"[STACK.json]"}, defineRollout},
 }
 
 // usageError is a mistake on the command line, for which the exit status is 2.

@@ -34,7 +34,11 @@ func (s *server) wantsClassic(typeName string) bool {
 	if s.lifecycle.allNew || s.lifecycle.allClassic {
 		return s.lifecycle.allClassic
 	}
-	return s.pkg.Resources[typeName].Classic || s.pkg.Classic != nil && s.pkg.Classic(typeName)
+	return s.pkg.holdsOnClassic(typeName)
+}
+
+func (p *Package) holdsOnClassic(typeName string) bool {
+	return p.Resources[typeName].Classic || p.Classic != nil && p.Classic(typeName)
 }
 
 func (c *resourceCall) reportLifecycle() {

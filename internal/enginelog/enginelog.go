@@ -34,6 +34,7 @@ type Logger struct {
 	firstHeld int
 	holds     []int
 	said      map[string]bool
+	muted     bool
 }
 
 // New returns a logger that shows what TF_LOG asks for, and by default warnings and errors.
@@ -66,6 +67,13 @@ func (l *Logger) Connect(address string) error {
 	l.conn = conn
 	clear(l.said)
 	return nil
+}
+
+// Mute drops every later message.
+func (l *Logger) Mute() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.muted = true
 }
 
 // Say sends one of the bridge's own messages, unless it has been said about the resource before.
@@ -123,6 +131,9 @@ func (l *Logger) release() {
 }
 
 func (l *Logger) enqueue(reqs ...*pulumirpc.LogRequest) {
+	if l.muted {
+		return
+	}
 	l.queue = append(l.queue, reqs...)
 	if len(l.queue) > 0 && !l.sending {
 		l.sending = true
