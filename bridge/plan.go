@@ -12,12 +12,12 @@ import (
 // plan plans the call's configuration against a prior object, which is zero for a create.
 func (c *resourceCall) plan(prior prc.Object, ignoreChanges []string) (*prc.Plan, error) {
 	c.reportLifecycle()
-	plan, err := c.resource.Plan(c.ctx, prc.Change{
+	plan, err := c.resource.Plan(c.ctx, c.sparingUnchangedFiles(prc.Change{
 		Prior:  prior,
 		Config: c.config,
 		Ignore: c.ignoredPaths(ignoreChanges),
 		Adjust: c.shape.Override.OnPlan,
-	})
+	}))
 	if err == nil {
 		c.learn(plan.Planned.Value)
 	}

@@ -25,6 +25,8 @@ type resourceCall struct {
 	name     string
 	shape    *shape.Shape
 	resource *prc.Resource
+
+	unchangedFiles []unchangedFile
 }
 
 func handleResource[Response any](
@@ -40,7 +42,7 @@ func handleResource[Response any](
 			return none, fmt.Errorf("this is a %s, not a resource", resolved.Kind)
 		}
 		c.describeBy(resolved.Root)
-		return body(&resourceCall{c, name, resolved, c.session.Resource(resolved.Name, resolved.Schema)})
+		return body(&resourceCall{call: c, name: name, shape: resolved, resource: c.session.Resource(resolved.Name, resolved.Schema)})
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"github.com/planbridge/planbridge/internal/assets"
 	"github.com/planbridge/planbridge/internal/enginelog"
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/secrecy"
@@ -26,6 +27,7 @@ type server struct {
 	// settingSecrets are those of the provider's configuration.
 	settingSecrets secrecy.Texts
 	refreshes      refreshes
+	files          assets.Store
 
 	start func() (*upstream, error)
 
@@ -121,6 +123,7 @@ func (s *server) Close() {
 		s.closeEphemerals(started)
 		started.close()
 	}
+	s.files.Close()
 	s.log.Close()
 }
 

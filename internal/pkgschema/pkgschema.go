@@ -26,8 +26,7 @@ type Info struct {
 	LogoURL           string   `json:"logoUrl,omitempty"`
 	PluginDownloadURL string   `json:"pluginDownloadURL,omitempty"`
 	// Language holds settings by language, which are laid over the defaults one by one.
-	Language         map[string]map[string]any `json:"language,omitempty"`
-	Parameterization *Parameterization         `json:"parameterization,omitempty"`
+	Language map[string]map[string]any `json:"language,omitempty"`
 	// Docs returns the description of a field, or with an empty path that of the type. It is asked only
 	// where the provider's schema has none. The provider's settings have the empty type name.
 	Docs func(kind shape.Kind, typeName, path string) string `json:"-"`
