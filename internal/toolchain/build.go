@@ -15,7 +15,7 @@ var builds sync.Map // of func() (string, error), by package
 
 // Build builds a main package, once for each process, and returns the
 // executable. The package is an import path, or is relative to the folder that
-// the process started in.
+// the process started in. A relative one may be in another module.
 func Build(pkg string) (string, error) {
 	once, _ := builds.LoadOrStore(pkg, sync.OnceValues(func() (string, error) { return build(pkg) }))
 	return once.(func() (string, error))()
@@ -24,7 +24,11 @@ func Build(pkg string) (string, error) {
 // build keeps the executable in the cache, where go build leaves it alone while
 // it is up to date: linking is most of the cost.
 func build(pkg string) (string, error) {
-	source, err := run(startDir, nil, "go", "list", "-f", "{{.Dir}}", pkg)
+	from := startDir
+	if strings.HasPrefix(pkg, ".") {
+		from, pkg = filepath.Join(startDir, pkg), "."
+	}
+	source, err := run(from, nil, "go", "list", "-f", "{{.Dir}}", pkg)
 	if err != nil {
 		return "", err
 	}
@@ -42,6 +46,6 @@ func build(pkg string) (string, error) {
 	}
 	defer lock.Close()
 	executable := filepath.Join(dir, filepath.Base(strings.TrimSpace(source)))
-	_, err = run(startDir, nil, "go", "build", "-ldflags=-w", "-o", executable, pkg)
+	_, err = run(from, nil, "go", "build", "-ldflags=-w", "-o", executable, pkg)
 	return executable, err
 }
