@@ -123,7 +123,7 @@ func TestClassicReportsDiagnosticsWithTheirPaths(t *testing.T) {
 	}
 }
 
-// docs/providers.md lists these.
+// docs/rollout.md lists these.
 func TestWhereClassicDiffersFromTerraform(t *testing.T) {
 	var calls []string
 	recordCalls := func(_ context.Context, d *schema.ResourceDiff, _ any) error { //nolint:unparam // the SDK's signature
