@@ -86,7 +86,7 @@ func isPath(source string) bool {
 func fromSaved(saved []byte) (p parameters, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(saved))
 	decoder.DisallowUnknownFields()
-	if err = decoder.Decode(&p); err == nil && (p.Name == "" || p.Address == "" || p.Version == "" || p.SHA256 == "") {
+	if err = decoder.Decode(&p); err == nil && (p.Name == "" || p.Address == "" || p.Version == "" || p.Checksum == "") {
 		err = errors.New("the name, address, version or checksum is missing")
 	}
 	if err != nil {

@@ -63,7 +63,7 @@ func (p *plugin) Parameterize(ctx context.Context, req *pulumirpc.ParameterizeRe
 		return nil, err
 	}
 	server := bridge.New(bridge.Package{
-		Name: chosen.Name, Version: chosen.Version, Prefix: chosen.Pin.Name(), Address: fullAddress(chosen.Address),
+		Name: chosen.Name, Version: chosen.Version, Address: fullAddress(chosen.Address),
 		Upstream: selected{binary.New(executable), chosen.selection},
 	})
 

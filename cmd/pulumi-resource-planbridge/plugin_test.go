@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"lukechampine.com/blake3"
 
 	"github.com/planbridge/planbridge/internal/clitest"
 	"github.com/planbridge/planbridge/internal/pkgschema"
@@ -221,8 +222,8 @@ func TestSavedParametersOfTheFirstReleaseOpen(t *testing.T) {
 	random := standIn(t, toolchain.RandomProvider)
 	newMirror(t).moveTo(t, "none")
 	write(t, "bin/dice", random)
-	saved := fmt.Sprintf(`{"name":"dice","address":"hashicorp/random","version":"3.9.0","sha256":"%x","platform":"linux_amd64",`+
-		`"hashes":["h1:x"],"path":"bin/dice","include":["random_p*"],"exclude":["random_pet"]}`, sha256.Sum256([]byte(random)))
+	saved := fmt.Sprintf(`{"name":"dice","address":"hashicorp/random","version":"3.9.0","checksum":"blake3:%x","platform":"linux_amd64",`+
+		`"hashes":["h1:x"],"path":"bin/dice","include":["random_p*"],"exclude":["random_pet"]}`, blake3.Sum256([]byte(random)))
 	clitest.Check(t, os.Mkdir("program", 0o755))
 	t.Chdir("program")
 	clitest.Check(t, openBytes(t, []byte(saved)))
@@ -243,7 +244,7 @@ func TestEitherCLIFetchesFromTheUsersMirror(t *testing.T) {
 			m.moveTo(t, cli)
 			saved := add(t, "acme/dice", "~> 1.0").saved(t)
 			if saved.Address != host+"/acme/dice" || saved.Version != "1.2.0" || saved.Path != "" || len(saved.Hashes) == 0 ||
-				saved.SHA256 != fmt.Sprintf("%x", sha256.Sum256([]byte(random))) {
+				saved.Checksum != fmt.Sprintf("blake3:%x", blake3.Sum256([]byte(random))) {
 				t.Errorf("saved %+v", saved)
 			}
 
@@ -265,7 +266,7 @@ func TestAChangedExecutableIsRefusedWhereverItComesFrom(t *testing.T) {
 	byPath := add(t, write(t, "terraform-provider-random_v3.9.0", random)).saved(t)
 	unversioned := add(t, write(t, "terraform-provider-random", random)).saved(t)
 	foreign := byAddress
-	foreign.Platform, foreign.SHA256, foreign.Hashes = "plan9_arm", "another", []string{signed}
+	foreign.Platform, foreign.Checksum, foreign.Hashes = "plan9_arm", "another", []string{signed}
 
 	m.moveTo(t, terraform)
 	for _, saved := range []parameters{byPath, foreign, byAddress} {

@@ -50,7 +50,7 @@ func Local(path, address, version string) (Pin, error) {
 	if relative, err := filepath.Rel(projectRoot(), path); err == nil && filepath.IsLocal(relative) {
 		p.Path = filepath.ToSlash(relative)
 	}
-	p.SHA256, err = checksum(path)
+	p.Checksum, err = checksum(path)
 	return p, err
 }
 

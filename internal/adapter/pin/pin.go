@@ -3,8 +3,6 @@ package pin
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +10,8 @@ import (
 	"os"
 	"path"
 	"runtime"
+
+	"lukechampine.com/blake3"
 
 	"github.com/planbridge/planbridge/internal/adapter/diskcache"
 )
@@ -26,8 +26,8 @@ type Pin struct {
 	// Address is the provider's source address. Without a host, each CLI uses its own registry.
 	Address string `json:"address"`
 	Version string `json:"version"`
-	// SHA256 is the checksum of the executable for Platform.
-	SHA256   string `json:"sha256"`
+	// Checksum is that of the executable for Platform.
+	Checksum string `json:"checksum"`
 	Platform string `json:"platform"`
 	// Hashes are those of Terraform's lock file. A registry signs one for every platform.
 	Hashes []string `json:"hashes,omitempty"`
@@ -45,7 +45,7 @@ func (p Pin) Executable(ctx context.Context) (string, error) {
 		return p.fetched(ctx)
 	}
 	local := inProject(p.Path)
-	err := p.verify(local, p.SHA256)
+	err := p.verify(local, p.Checksum)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return local, err
 	}
@@ -64,11 +64,12 @@ func (p Pin) verify(executable, want string) error {
 	if err != nil || got == want {
 		return err
 	}
-	return fmt.Errorf("%s is not the executable that was added as %s %s: its SHA-256 is %s, not %s; restore it, "+
+	return fmt.Errorf("%s is not the executable that was added as %s %s: its checksum is %s, not %s; restore it, "+
 		"or accept it with `pulumi install` and then `pulumi up`", executable, p.Address, p.Version, got, want)
 }
 
-// checksum reads the file only when it has been written to since the last time.
+// checksum reads the file only when it has been written to since the last time. Executables reach a
+// gigabyte, which takes SHA-256 longer than all else on a processor with no instructions for it.
 func checksum(path string) (string, error) {
 	stamp, err := diskcache.StampOf(path)
 	if err != nil {
@@ -83,11 +84,12 @@ func checksum(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
+	hash := blake3.New(32, nil)
+	// The hash is fastest on large pieces, and the file's own WriteTo would make small ones.
+	if _, err := io.CopyBuffer(hash, struct{ io.Reader }{file}, make([]byte, 1<<20)); err != nil {
 		return "", err
 	}
-	sum := hex.EncodeToString(hash.Sum(nil))
+	sum := fmt.Sprintf("blake3:%x", hash.Sum(nil))
 	entry.Write([]byte(sum)) // a write meanwhile has changed the stamp, so nobody will read this
 	return sum, nil
 }

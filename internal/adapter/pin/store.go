@@ -11,8 +11,8 @@ import (
 	"github.com/planbridge/planbridge/internal/adapter/diskcache"
 )
 
-// checksumFile, in a folder of the store, holds the executable's SHA-256 as Terraform delivered it.
-const checksumFile = "sha256"
+// checksumFile, in a folder of the store, holds the executable's checksum as Terraform delivered it.
+const checksumFile = "checksum"
 
 // Fetch has Terraform or OpenTofu install a provider, and pins what it chose. The version may be a
 // constraint, or empty for the newest.
@@ -22,7 +22,7 @@ func Fetch(ctx context.Context, address, version string) (Pin, error) {
 
 // folder returns the pin's place in the store. Two mirrors may differ on one version, so the checksum counts.
 func (p Pin) folder() string {
-	return string(diskcache.For("providers-1", p.Address, p.Version, p.SHA256))
+	return string(diskcache.For("providers-1", p.Address, p.Version, p.Checksum))
 }
 
 func (p Pin) fetched(ctx context.Context) (string, error) {
@@ -47,7 +47,7 @@ func (p Pin) stored() (string, error) {
 		return "", err
 	}
 	if p.Platform == thisPlatform {
-		return executable, p.verify(executable, p.SHA256)
+		return executable, p.verify(executable, p.Checksum)
 	}
 	delivered, err := os.ReadFile(filepath.Join(p.folder(), checksumFile))
 	if err != nil {
@@ -75,14 +75,14 @@ func install(ctx context.Context, p Pin) (Pin, error) {
 	if err != nil {
 		return p, fmt.Errorf("fetching %s failed: %w", p.describe(), err)
 	}
-	if p.SHA256 == "" {
+	if p.Checksum == "" {
 		p = arrived
 	}
-	if p.Platform == thisPlatform && arrived.SHA256 != p.SHA256 {
-		return p, fmt.Errorf("the copy of %s that was fetched is not the executable that was added: its SHA-256 is %s, not %s",
-			p.describe(), arrived.SHA256, p.SHA256)
+	if p.Platform == thisPlatform && arrived.Checksum != p.Checksum {
+		return p, fmt.Errorf("the copy of %s that was fetched is not the executable that was added: its checksum is %s, not %s",
+			p.describe(), arrived.Checksum, p.Checksum)
 	}
-	if err := os.WriteFile(filepath.Join(draft, checksumFile), []byte(arrived.SHA256), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(draft, checksumFile), []byte(arrived.Checksum), 0o600); err != nil {
 		return p, err
 	}
 	return p, p.adopt(draft)
