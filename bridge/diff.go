@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -35,7 +36,8 @@ func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 			return diff.None(), nil
 		}
 		resp := diff.Response(entries)
-		if reason != "" {
+		// The CLI prints a change that forces a replacement like any other.
+		if reason = cmp.Or(reason, diff.Reason(entries)); reason != "" {
 			c.say(pulumirpc.LogSeverity_INFO, "will be replaced: "+reason)
 			if len(resp.GetReplaces()) == 0 {
 				resp.Replaces = []string{"id"} // the engine replaces only for a key

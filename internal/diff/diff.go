@@ -93,6 +93,11 @@ func absent(v tfvalue.Value) bool {
 }
 
 func (d *differ) value(s site) {
+	// SDKv2 plans a whole set as unknown for one unknown element, and the engine would then compare the
+	// known ones by position.
+	if s.after.IsUnknown() && s.config.Kind() == tfschema.Set && s.config.HasUnknown() && s.node != nil && len(s.node.Elem.Fields) == 0 {
+		s.after = s.config
+	}
 	if s.before.Equal(s.after) {
 		return
 	}

@@ -1,7 +1,9 @@
 package diff
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -47,6 +49,24 @@ func Response(entries []Entry) *pulumirpc.DiffResponse {
 	slices.Sort(resp.Replaces)
 	resp.Diffs, resp.Replaces = slices.Compact(resp.Diffs), slices.Compact(resp.Replaces)
 	return resp
+}
+
+// Reason says which properties force a replacement, and is empty if none does.
+func Reason(entries []Entry) string {
+	const most = 5
+	var paths []string
+	for _, e := range entries {
+		if e.Replaces {
+			paths = append(paths, prop.FormatPath(e.Path))
+		}
+	}
+	switch {
+	case len(paths) == 0:
+		return ""
+	case len(paths) > most:
+		paths = append(paths[:most], fmt.Sprintf("and %d more", len(paths)-most))
+	}
+	return strings.Join(paths, ", ") + " cannot change in place"
 }
 
 // Between returns the entry of a property whose two values are known to differ.
