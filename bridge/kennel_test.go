@@ -29,6 +29,8 @@ type kennelFields = map[string]*schema.Schema
 
 func newKennel() *kennel { return &kennel{objects: map[string]map[string]any{}} }
 
+var kennelElement = &schema.Schema{Type: schema.TypeString}
+
 func kennelText() *schema.Schema { return &schema.Schema{Type: schema.TypeString, Optional: true} }
 
 func kennelFixedText() *schema.Schema {
