@@ -36,6 +36,7 @@ var layerOf = map[string]string{
 	"internal":           "translation",
 	"bridge":             "bridge",
 	"crosstest":          "crosstest",
+	"internal/cross":     "crosstest",
 	"internal/toolchain": "development",
 	"internal/pulumicli": "development",
 	"internal/clitest":   "development",

@@ -1,0 +1,113 @@
+package cross
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"github.com/planbridge/planbridge/internal/cross/trace"
+	"github.com/planbridge/planbridge/internal/sdkprivate"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
+)
+
+// Intended is a difference that the comparison lets pass. Each is a heading of docs/differences.md,
+// which gives the reason, and this file holds them all.
+type Intended string
+
+// The intended differences.
+const (
+	TimeoutsOption     Intended = "Timeouts are an option"
+	IgnoredValue       Intended = "An ignored field's own value never arrives"
+	ReplacedPrivate    Intended = "A replacement's delete gets the old private data"
+	DeleteNotPreviewed Intended = "A delete is planned when it runs"
+	UpdateAfterFailure Intended = "An update follows a failed one"
+	SavedOnlyOnChange  Intended = "Upgraded state is saved with the next change"
+	SparedByKnownValue Intended = "A replacement is decided again once its values are known"
+)
+
+// An allowance reports whether a difference at a path in a call's field is intended.
+type allowance func(field string, path tfvalue.Path) bool
+
+// excuse notes that a difference was let pass, if it applies.
+func (c *comparison) excuse(which Intended, applies bool) bool {
+	if applies && !slices.Contains(c.Intended, which) {
+		c.Intended = append(c.Intended, which)
+	}
+	return applies
+}
+
+// timeoutsOption allows the timeouts block, and the stored timeouts of operations other than the call's.
+func (c *comparison) timeoutsOption(call *trace.Call, field string, path tfvalue.Path) bool {
+	if !call.Timeouts || len(path) == 0 || !c.setsTimeouts() {
+		return false
+	}
+	otherTimeout := strings.HasSuffix(field, "Private") && path[0].Key == sdkprivate.TimeoutsKey &&
+		(call.Method == trace.Plan || len(path) > 1 && path[1].Key != call.Operation())
+	return c.excuse(TimeoutsOption, otherTimeout || path[0].Key == "timeouts")
+}
+
+func (c *comparison) setsTimeouts() bool {
+	for _, file := range c.member.Files[:c.step+1] {
+		if r := file.Resource(c.address); r != nil && r.HasBlock("timeouts") {
+			return true
+		}
+	}
+	return false
+}
+
+// ignoredValue allows what is at, below or above an ignored path, in a call for which Terraform uses
+// the configuration as written.
+func (c *comparison) ignoredValue(field string, path tfvalue.Path) bool {
+	asWritten := strings.HasSuffix(field, trace.Config)
+	return asWritten && c.ignoredOutput(field, path)
+}
+
+// ignoredOutput is ignoredValue for every field of a call.
+func (c *comparison) ignoredOutput(_ string, path tfvalue.Path) bool {
+	r := c.member.Files[c.step].Resource(c.address)
+	return r != nil && c.excuse(IgnoredValue, slices.ContainsFunc(r.Ignored, func(ignored tfvalue.Path) bool {
+		shared := min(len(path), len(ignored))
+		return slices.Equal(path[:shared], ignored[:shared])
+	}))
+}
+
+// replacedPrivate allows the data that Terraform takes from the new object's plan for the old one's
+// delete, and what the SDK reads from it.
+func (c *comparison) replacedPrivate(tf, pu *trace.Call) allowance {
+	differs := !bytes.Equal(tf.Field(trace.PlannedPrivate).Raw, pu.Field(trace.PlannedPrivate).Raw)
+	return func(field string, _ tfvalue.Path) bool {
+		return c.excuse(ReplacedPrivate, differs && slices.Contains([]string{trace.PlannedPrivate, "Delete.Get", "Delete.Timeout"}, field))
+	}
+}
+
+// action returns Pulumi's action, but none for the update that the engine adds by itself after a failure.
+func (c *comparison) action(tf, pu *trace.Resource) trace.Action {
+	failedBefore := slices.ContainsFunc(c.Pulumi.Steps[:c.step+1], func(s trace.Step) bool { return s.Apply.Error() != "" })
+	if c.excuse(UpdateAfterFailure, failedBefore && tf.Action == trace.None && pu.Action == trace.Update &&
+		pu.DiffResponse.GetChanges() == pulumirpc.DiffResponse_DIFF_NONE) {
+		return trace.None
+	}
+	return pu.Action
+}
+
+// deleteNotPreviewed reports whether Terraform's plan is a delete's, which is compared with the apply.
+func (c *comparison) deleteNotPreviewed(tf *trace.Resource) bool {
+	return c.excuse(DeleteNotPreviewed, tf.Action == trace.Delete && len(tf.Of(trace.Plan)) > 0)
+}
+
+// savedOnlyOnChange allows another stored form of the same upgraded state, unless the given step wrote it.
+func (c *comparison) savedOnlyOnChange(step int) allowance {
+	return func(field string, _ tfvalue.Path) bool {
+		done := c.Pulumi.Steps[max(step, 0)].Apply.Resource(c.address)
+		written := len(done.Of(trace.Apply))+len(done.Of(trace.Read)) > 0
+		return c.excuse(SavedOnlyOnChange, !written && field != "UpgradedState")
+	}
+}
+
+// sparedByKnownValue reports whether an unknown value forced a replacement that its known one did not.
+func (c *comparison) sparedByKnownValue(previewed, applied *trace.Resource) bool {
+	return c.excuse(SparedByKnownValue,
+		previewed.Unknowns && previewed.Action.Replaces() && applied.DiffResponse != nil && len(applied.DiffResponse.GetReplaces()) == 0)
+}

@@ -1,0 +1,104 @@
+package pulumiside
+
+import (
+	"slices"
+	"strings"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"github.com/zclconf/go-cty/cty"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/cross/hclstep"
+	"github.com/planbridge/planbridge/internal/cross/trace"
+	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/normalize/tfschema"
+)
+
+// reader reads outputs back under Terraform's names.
+type reader struct {
+	// exposed collects the paths of Sensitive values that are not secret.
+	exposed []string
+	// forComparison marks sets as unordered.
+	forComparison bool
+}
+
+func (r *reader) read(node *shape.Node, v *structpb.Value, path string, inSecret bool) cty.Value {
+	v, secret := prop.Reveal(v)
+	switch {
+	case prop.IsUnknown(v):
+		return cty.DynamicVal
+	case prop.IsNull(v):
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	if node != nil && node.Secret && !secret && !inSecret {
+		r.exposed, inSecret = append(r.exposed, path), true
+	}
+	inSecret = inSecret || secret
+	if node != nil && node.Flatten {
+		return cty.TupleVal([]cty.Value{r.read(node.Elem, v, path, inSecret)})
+	}
+	switch kind := v.GetKind().(type) {
+	case *structpb.Value_StringValue:
+		return cty.StringVal(kind.StringValue)
+	case *structpb.Value_BoolValue:
+		return cty.BoolVal(kind.BoolValue)
+	case *structpb.Value_NumberValue:
+		return cty.NumberFloatVal(kind.NumberValue)
+	case *structpb.Value_StructValue:
+		return cty.ObjectVal(r.fields(node, kind.StructValue.GetFields(), path, inSecret))
+	}
+	var elems []cty.Value
+	for i, elem := range v.GetListValue().GetValues() {
+		elems = append(elems, r.read(hclstep.Element(node, i), elem, path, inSecret))
+	}
+	if r.forComparison && node != nil && node.Schema.Kind == tfschema.Set {
+		return cty.TupleVal(elems).Mark(trace.Unordered)
+	}
+	return cty.TupleVal(elems)
+}
+
+func (r *reader) fields(node *shape.Node, from prop.Fields, path string, inSecret bool) map[string]cty.Value {
+	fields := map[string]cty.Value{}
+	if node == nil || node.Schema.Kind != tfschema.Object {
+		for key, elem := range from {
+			fields[key] = r.read(hclstep.Element(node, -1), elem, path, inSecret)
+		}
+		return fields
+	}
+	for _, field := range node.Fields {
+		// A resource's ID does not travel with its outputs.
+		if name := field.Schema.Name; !field.Hidden && (path != "" || field.Name != "id") {
+			fields[name] = r.read(field, from[field.Name], shape.JoinPath(path, name), inSecret)
+		}
+	}
+	return fields
+}
+
+// noteOutputs records what the program was given for a resource.
+func noteOutputs(into *trace.Resource, root *shape.Node, outputs *structpb.Struct) {
+	r := reader{forComparison: true}
+	into.Outputs = outputs
+	into.Shown = r.read(root, prop.Object(outputs.GetFields()), "", false)
+	into.Exposed = slices.Compact(r.exposed)
+	into.Show = func(state cty.Value) cty.Value {
+		return (&reader{forComparison: true}).read(root, hclstep.Spell(root, state), "", true)
+	}
+}
+
+// forcing returns the top-level attributes that a diff marks as replacing.
+func forcing(root *shape.Node, diff *pulumirpc.DiffResponse) []string {
+	names := slices.Clone(diff.GetReplaces())
+	for path, change := range diff.GetDetailedDiff() {
+		if strings.HasSuffix(change.GetKind().String(), "_REPLACE") {
+			names = append(names, path)
+		}
+	}
+	for i, name := range names {
+		if path, err := prop.ParsePath(name); err == nil && len(path) > 0 && root.Field(path[0].Key) != nil {
+			names[i] = root.Field(path[0].Key).Schema.Name
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
