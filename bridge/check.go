@@ -75,8 +75,17 @@ func (c *resourceCall) withGeneratedNames(req *pulumirpc.CheckRequest, inputs pr
 
 // hasGeneratedName reports whether checked inputs hold a name that a replacement will not share.
 func hasGeneratedName(root *shape.Node, inputs prop.Fields) bool {
-	return slices.ContainsFunc(inputs[convert.DefaultsKey].GetListValue().GetValues(), func(name *structpb.Value) bool {
-		field := root.Field(name.GetStringValue())
-		return field != nil && field.Override.AutoName != nil
-	})
+	return len(generatedNames(root, inputs)) > 0
+}
+
+// generatedNames returns the attributes whose values in checked inputs the bridge chose. Plans ignore
+// them: an object that had no inputs at all looks new to Check, and must keep the name that it has.
+func generatedNames(root *shape.Node, inputs prop.Fields) []tfvalue.Path {
+	var paths []tfvalue.Path
+	for _, name := range inputs[convert.DefaultsKey].GetListValue().GetValues() {
+		if field := root.Field(name.GetStringValue()); field != nil && field.Override.AutoName != nil {
+			paths = append(paths, tfvalue.Path{{Key: field.Schema.Name}})
+		}
+	}
+	return paths
 }

@@ -84,6 +84,7 @@ func seeded(shapes *shape.Package, peerSchema string, out io.Writer) (*shape.Pac
 		return nil, fmt.Errorf("%s: %w", peerSchema, err)
 	}
 	printList(out, "Nothing matches these; give each a Token or a Name override, unless the upstream has dropped it:", seed.Unmatched)
+	printList(out, "These former tokens are not kept; list a resource's in its Aliases:", seed.Former)
 	rules := shapes.Rules
 	rules.Lock = seed
 	return shape.NewPackage(shapes.Catalog, rules)

@@ -96,12 +96,15 @@ func TestLockRunsTheSDKsOwnChecks(t *testing.T) {
 
 func TestALockIsSeededFromThePeersSchema(t *testing.T) {
 	t.Chdir(t.TempDir())
-	clitest.Check(t, os.WriteFile("schema.json", []byte("\ufeff"+`{"name": "pet", "resources": {"pet:canine/dog:Dog": {"inputProperties": {
+	clitest.Check(t, os.WriteFile("schema.json", []byte("\ufeff"+`{"name": "pet", "resources": {
+		"pet:index/dog:Dog": {"deprecationMessage": "pet.index/dog.Dog has been deprecated in favor of pet.canine/hound.Hound"},
+		"pet:canine/hound:Hound": {"aliases": [{"type": "pet:index/pup:Pup"}], "inputProperties": {
 		"note": {"type": "string"}, "toy": {"type": "string"}, "gone": {"type": "string"}}}}}`), 0o644))
 	pkg := dogPackage(kennelFields{"toy": {Type: schema.TypeList, Optional: true, Elem: kennelElement}})
-	wantCommand(t, pkg, []string{"lock", "--from", "schema.json"}, 0, "pet:canine/dog:Dog: gone")
+	wantCommand(t, pkg, []string{"lock", "--from", "schema.json"}, 0,
+		"pet:canine/hound:Hound: gone", "pet:index/dog:Dog is now pet:canine/hound:Hound", "pet:index/pup:Pup is now")
 	pkg.Lock = readSaved(t, defaultLockFile)
-	wantCommand(t, pkg, []string{"schema"}, 0, `"pet:canine/dog:Dog"`, `"toy"`)
+	wantCommand(t, pkg, []string{"schema"}, 0, `"pet:canine/hound:Hound"`, `"toy"`)
 }
 
 func TestTheSchemaHasTheGatheredDocsAndTheAuthorsSettings(t *testing.T) {

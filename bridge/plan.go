@@ -15,7 +15,7 @@ func (c *resourceCall) plan(prior prc.Object, ignoreChanges []string) (*prc.Plan
 	plan, err := c.resource.Plan(c.ctx, c.sparingUnchangedFiles(prc.Change{
 		Prior:  prior,
 		Config: c.config,
-		Ignore: c.ignoredPaths(ignoreChanges),
+		Ignore: append(c.ignoredPaths(ignoreChanges), generatedNames(c.root, c.inputs.GetStructValue().GetFields())...),
 		Adjust: c.shape.Override.OnPlan,
 	}))
 	if err == nil {

@@ -20,6 +20,8 @@ import (
 type Seed struct {
 	// Unmatched lists the tokens and properties of that schema for which nothing was found.
 	Unmatched []string
+	// Former lists the tokens that it keeps only as aliases or as deprecated copies, which a lock cannot hold.
+	Former []string
 
 	types  map[string]peerObject
 	tokens map[key]string
@@ -31,12 +33,17 @@ type peerSchema struct {
 	Name      string
 	Provider  peerObject
 	Resources map[string]peerObject
-	Functions map[string]struct{ Inputs, Outputs peerObject }
-	Types     map[string]peerObject
+	Functions map[string]struct {
+		Inputs, Outputs    peerObject
+		DeprecationMessage string
+	}
+	Types map[string]peerObject
 }
 
 type peerObject struct {
 	Properties, InputProperties map[string]*peerType
+	DeprecationMessage          string
+	Aliases                     []struct{ Type string }
 }
 
 type peerType struct {
@@ -76,11 +83,15 @@ func NewSeed(p *shape.Package, schemaJSON []byte) (*Seed, error) {
 	for token, function := range peer.Functions {
 		// The peer gives every provider a method of this name, which is no data source.
 		if !strings.HasSuffix(token, "/terraformConfig") {
-			functions[token] = peerObject{function.Outputs.Properties, function.Inputs.Properties}
+			functions[token] = peerObject{
+				Properties: function.Outputs.Properties, InputProperties: function.Inputs.Properties,
+				DeprecationMessage: function.DeprecationMessage,
+			}
 		}
 	}
 	err = errors.Join(s.matchTypes(p, shape.Resource, peer.Resources), s.matchTypes(p, shape.DataSource, functions))
 	slices.Sort(s.Unmatched)
+	slices.Sort(s.Former)
 	return s, err
 }
 

@@ -39,11 +39,19 @@ var versionSuffix = regexp.MustCompile(`v\d+$`)
 // choose between equals, since a wrong token would hand one resource's state to another.
 func (s *Seed) matchTypes(p *shape.Package, kind shape.Kind, peers map[string]peerObject) error {
 	candidates, err := findCandidates(p, kind, peers)
+	successors := successorsOf(peers)
+	for i, c := range candidates {
+		candidates[i].token = cmp.Or(successors[c.token], c.token) // a former name is a clue too
+	}
 	better := func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(b.likeness, a.likeness), cmp.Compare(b.shared, a.shared))
 	}
 	slices.SortStableFunc(candidates, better)
 	open, disputed := maps.Clone(peers), map[string]bool{}
+	for former, successor := range successors {
+		delete(open, former)
+		s.Former = append(s.Former, former+" is now "+successor)
+	}
 	free := func(c candidate) bool {
 		_, ok := open[c.token]
 		return ok && s.tokens[key{kind, c.shape.Name}] == ""
@@ -56,7 +64,7 @@ func (s *Seed) matchTypes(p *shape.Package, kind shape.Kind, peers map[string]pe
 			if better(c, rival) != 0 {
 				break
 			}
-			if free(rival) && (rival.token == c.token || rival.shape == c.shape) {
+			if free(rival) && (rival.token == c.token) != (rival.shape == c.shape) {
 				disputed[c.token], disputed[rival.token] = true, true
 			}
 		}
@@ -67,6 +75,28 @@ func (s *Seed) matchTypes(p *shape.Package, kind shape.Kind, peers map[string]pe
 	}
 	s.Unmatched = slices.AppendSeq(s.Unmatched, maps.Keys(open))
 	return err
+}
+
+// successorsOf maps former tokens to today's. For a function, only the peer's deprecation message tells.
+func successorsOf(peers map[string]peerObject) map[string]string {
+	successors, byMention := map[string]string{}, map[string]string{}
+	for token, peer := range peers {
+		byMention[strings.ToLower(strings.ReplaceAll(token, ":", "."))] = token
+		for _, alias := range peer.Aliases {
+			if alias.Type != "" && alias.Type != token {
+				successors[alias.Type] = token
+			}
+		}
+	}
+	for token, peer := range peers {
+		_, mention, _ := strings.Cut(peer.DeprecationMessage, "has been deprecated in favor of ")
+		if successor := byMention[strings.ToLower(mention)]; successor != "" {
+			successors[token] = successor
+		} else if peer.DeprecationMessage == "" {
+			delete(successors, token) // it is still a type of its own
+		}
+	}
+	return successors
 }
 
 func findCandidates(p *shape.Package, kind shape.Kind, peers map[string]peerObject) ([]candidate, error) {
