@@ -106,6 +106,7 @@ func (c *call) learn(v tfvalue.Value) {
 		c.own.Add(text)
 		c.hide(text)
 	})
+	secrecy.EachKey(c.root, v, c.server.secrets.AddSpellings)
 }
 
 // hide keeps a text out of messages.

@@ -80,6 +80,7 @@ func (c *resourceCall) load(id string, outputs *structpb.Struct) (prc.Object, er
 	object.Value = secrecy.Copy(marked, object.Value)
 	object.Tainted = object.Tainted && !o.RepairFailedCreate
 	secrecy.Each(c.root, object.Value, c.hide)
+	secrecy.EachKey(c.root, object.Value, c.server.secrets.AddSpellings)
 	return object, nil
 }
 

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/normalize/tfschema"
 	"github.com/planbridge/planbridge/normalize/tfvalue"
 )
@@ -28,28 +27,6 @@ type Texts struct {
 	seen     map[string]bool
 	byPrefix map[string][]string
 	short    []string
-}
-
-// Each calls found with the text of every secret string and number in v: those that are marked, and
-// those that the shape, which may be nil, calls secret. The keys of a secret map are not included.
-func Each(node *shape.Node, v tfvalue.Value, found func(text string)) {
-	if node != nil && node.HasSecret || v.HasSecret() {
-		each(node, v, false, found)
-	}
-}
-
-func each(node *shape.Node, v tfvalue.Value, secret bool, found func(string)) {
-	secret = secret || v.IsSecret() || node != nil && node.Secret
-	if kind := v.Kind(); secret && (kind == tfschema.String || kind == tfschema.Number) && v.Text() != "" {
-		found(v.Text())
-	}
-	for i, elem := range v.Elems() {
-		var child *shape.Node
-		if node != nil && v.Kind() != tfschema.Dynamic {
-			child = node.Child(i)
-		}
-		each(child, elem, secret, found)
-	}
 }
 
 // Add puts one text in the set.

@@ -1,0 +1,97 @@
+package enginelog_test
+
+import (
+	"context"
+	"net"
+	"strings"
+	"testing"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/types/known/emptypb"
+
+	"github.com/planbridge/planbridge/internal/enginelog"
+	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/secrecy"
+)
+
+type engine struct {
+	pulumirpc.UnimplementedEngineServer
+	lines chan string
+}
+
+func (e engine) Log(_ context.Context, req *pulumirpc.LogRequest) (*emptypb.Empty, error) {
+	e.lines <- req.GetSeverity().String() + " " + req.GetMessage()
+	return &emptypb.Empty{}, nil
+}
+
+// connect returns a logger, and a function that returns what has reached the engine since its last call.
+func connect(t *testing.T, secrets *secrecy.Texts) (*enginelog.Logger, func() string) {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	e, server := engine{lines: make(chan string, 100)}, grpc.NewServer()
+	pulumirpc.RegisterEngineServer(server, e)
+	go func() { _ = server.Serve(listener) }()
+	t.Cleanup(server.Stop)
+
+	logger := enginelog.New(secrets.Mask)
+	if err := logger.Connect(listener.Addr().String()); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(logger.Close)
+	return logger, func() string {
+		logger.Flush()
+		var lines []string
+		for len(e.lines) > 0 {
+			lines = append(lines, <-e.lines)
+		}
+		return strings.Join(lines, ", ")
+	}
+}
+
+func TestTFLogChoosesWhatIsShownWithoutDebug(t *testing.T) {
+	for setting, want := range map[string]string{
+		"":       "DEBUG d, DEBUG i, WARNING w, ERROR e",
+		" Info ": "DEBUG d, INFO i, WARNING w, ERROR e",
+		"error":  "DEBUG d, DEBUG i, DEBUG w, ERROR e",
+		"off":    "DEBUG d, DEBUG i, DEBUG w, DEBUG e",
+	} {
+		t.Setenv("TF_LOG", setting)
+		logger, received := connect(t, new(secrecy.Texts))
+		for i, level := range []seam.Level{seam.Debug, seam.Info, seam.Warn, seam.Error} {
+			logger.Provider(level, "", "diwe"[i:i+1])
+		}
+		if got := received(); got != want {
+			t.Errorf("TF_LOG=%q: got %s", setting, got)
+		}
+	}
+}
+
+func TestAHeldLineIsMaskedWithWhatWasLearntMeanwhile(t *testing.T) {
+	var secrets secrecy.Texts
+	logger, received := connect(t, &secrets)
+	releaseFirst, releaseSecond := logger.Hold(), logger.Hold()
+	logger.Provider(seam.Debug, "", "made hunter2")
+	releaseFirst()
+	if got := received(); got != "" {
+		t.Errorf("sent while a call could still name its secrets: %s", got)
+	}
+	secrets.Add("hunter2")
+	releaseSecond()
+	if got := received(); got != "DEBUG made [secret]" {
+		t.Error(got)
+	}
+}
+
+func TestTheBridgeSaysAThingOnceForEachResource(t *testing.T) {
+	logger, received := connect(t, new(secrecy.Texts))
+	for _, urn := range []string{"a", "a", "b"} {
+		logger.Say(pulumirpc.LogSeverity_WARNING, urn, "mind the gap")
+	}
+	if got := received(); got != "WARNING mind the gap, WARNING mind the gap" {
+		t.Error(got)
+	}
+}

@@ -1,0 +1,48 @@
+package secrecy
+
+import (
+	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
+)
+
+// Each calls found with the text of every secret string and number in v: those that are marked, and
+// those that the shape, which may be nil, calls secret.
+func Each(node *shape.Node, v tfvalue.Value, found func(text string)) {
+	eachPart(node, v, func(part tfvalue.Value) {
+		if kind := part.Kind(); (kind == tfschema.String || kind == tfschema.Number) && part.Text() != "" {
+			found(part.Text())
+		}
+	})
+}
+
+// EachKey calls found with every key of the secret maps in v. Messages hide those too, but they are too
+// often common words to make what holds them secret.
+func EachKey(node *shape.Node, v tfvalue.Value, found func(key string)) {
+	eachPart(node, v, func(part tfvalue.Value) {
+		if part.Kind() == tfschema.Map {
+			for _, key := range part.Keys() {
+				found(key)
+			}
+		}
+	})
+}
+
+func eachPart(node *shape.Node, v tfvalue.Value, found func(secret tfvalue.Value)) {
+	if node != nil && node.HasSecret || v.HasSecret() {
+		walk(node, v, false, found)
+	}
+}
+
+func walk(node *shape.Node, v tfvalue.Value, secret bool, found func(tfvalue.Value)) {
+	if secret = secret || v.IsSecret() || node != nil && node.Secret; secret {
+		found(v)
+	}
+	for i, elem := range v.Elems() {
+		var child *shape.Node
+		if node != nil && v.Kind() != tfschema.Dynamic {
+			child = node.Child(i)
+		}
+		walk(child, elem, secret, found)
+	}
+}
