@@ -15,11 +15,11 @@ import (
 // These tests call the RPCs themselves, because a language host would catch much of the bad input first.
 
 const (
-	kennelDogURN      = "urn:pulumi:test::test::kennel:index/dog:Dog::rex"
-	kennelProviderURN = "urn:pulumi:test::test::pulumi:providers:kennel::default"
+	shelterDogURN      = "urn:pulumi:test::test::shelter:index/dog:Dog::rex"
+	shelterProviderURN = "urn:pulumi:test::test::pulumi:providers:shelter::default"
 )
 
-func (k *kennel) serve(t *testing.T) bridge.Server {
+func (k *shelter) serve(t *testing.T) bridge.Server {
 	t.Helper()
 	t.Setenv("TF_LOG", "off")
 	server := bridge.New(k.pkg())
@@ -29,7 +29,7 @@ func (k *kennel) serve(t *testing.T) bridge.Server {
 	return server
 }
 
-func kennelObject(t *testing.T, text string) *structpb.Struct {
+func shelterObject(t *testing.T, text string) *structpb.Struct {
 	t.Helper()
 	return st.Property(t, text).GetStructValue()
 }
@@ -46,7 +46,7 @@ func wantCheckFailures(t *testing.T, failures []*pulumirpc.CheckFailure, want st
 }
 
 func TestCheckReportsEachFaultOnceInPulumisSpelling(t *testing.T) {
-	server := new(kennel).serve(t)
+	server := new(shelter).serve(t)
 	for inputs, want := range map[string]string{
 		`"mood": "?", "toys": ["?"], "collar": "?", "tags": {"a": "?"}`: ``,
 		`"givenName": null`:                     `givenName: missing required property`,
@@ -66,40 +66,40 @@ func TestCheckReportsEachFaultOnceInPulumisSpelling(t *testing.T) {
 		if !strings.Contains(inputs, "givenName") {
 			inputs += `, "givenName": "rex"`
 		}
-		resp, err := server.Check(t.Context(), &pulumirpc.CheckRequest{Urn: kennelDogURN, News: kennelObject(t, "{"+inputs+"}")})
+		resp, err := server.Check(t.Context(), &pulumirpc.CheckRequest{Urn: shelterDogURN, News: shelterObject(t, "{"+inputs+"}")})
 		clitest.Check(t, err)
 		wantCheckFailures(t, resp.GetFailures(), want)
 	}
 }
 
 func TestCheckConfigNamesTheKeyAndTheCommand(t *testing.T) {
-	server := new(kennel).serve(t)
+	server := new(shelter).serve(t)
 	for settings, want := range map[string]string{
 		`"version": "1.0.0", "maxTries": "3", "proxy": "{\"hostName\": \"a\"}"`: ``,
 		`"region": "?", "proxy": "?"`:                                           ``,
-		`"maxTries": "many"`:                                                    "maxTries: expected an integer, got a string (set it with `pulumi config set kennel:maxTries VALUE`)",
-		`"proxy": "{}"`:                                                         "proxy.hostName: missing required property (set it with `pulumi config set --path kennel:proxy.hostName VALUE`)",
-		`"regoin": "north"`:                                                     "regoin: unknown property; did you mean \"region\"? (run `pulumi config rm kennel:regoin`, then `pulumi config set kennel:region VALUE`)",
-		`"a'; rm": "x"`:                                                         "[\"a'; rm\"]: unknown property; did you mean \"proxy\"? (run `pulumi config rm 'kennel:a'\\''; rm'`, then `pulumi config set kennel:proxy VALUE`)",
-		`"region": "west"`:                                                      "region: expected region to be one of [\"north\" \"south\"], got [secret] (set it with `pulumi config set kennel:region VALUE`)",
-		`"apiToken": "short"`:                                                   "apiToken: expected length of apiToken to be in the range (8 - 40), got [secret] (set it with `pulumi config set --secret kennel:apiToken VALUE`)",
+		`"maxTries": "many"`:                                                    "maxTries: expected an integer, got a string (set it with `pulumi config set shelter:maxTries VALUE`)",
+		`"proxy": "{}"`:                                                         "proxy.hostName: missing required property (set it with `pulumi config set --path shelter:proxy.hostName VALUE`)",
+		`"regoin": "north"`:                                                     "regoin: unknown property; did you mean \"region\"? (run `pulumi config rm shelter:regoin`, then `pulumi config set shelter:region VALUE`)",
+		`"a'; rm": "x"`:                                                         "[\"a'; rm\"]: unknown property; did you mean \"proxy\"? (run `pulumi config rm 'shelter:a'\\''; rm'`, then `pulumi config set shelter:proxy VALUE`)",
+		`"region": "west"`:                                                      "region: expected region to be one of [\"north\" \"south\"], got [secret] (set it with `pulumi config set shelter:region VALUE`)",
+		`"apiToken": "short"`:                                                   "apiToken: expected length of apiToken to be in the range (8 - 40), got [secret] (set it with `pulumi config set --secret shelter:apiToken VALUE`)",
 	} {
-		resp, err := server.CheckConfig(t.Context(), &pulumirpc.CheckRequest{Urn: kennelProviderURN, News: kennelObject(t, "{"+settings+"}")})
+		resp, err := server.CheckConfig(t.Context(), &pulumirpc.CheckRequest{Urn: shelterProviderURN, News: shelterObject(t, "{"+settings+"}")})
 		clitest.Check(t, err)
 		wantCheckFailures(t, resp.GetFailures(), want)
 	}
 }
 
 func TestAChangedSettingIsAnUpdateAndReplacesNothing(t *testing.T) {
-	server := new(kennel).serve(t)
-	olds := kennelObject(t, `{"region": "north", "maxTries": "3"}`)
+	server := new(shelter).serve(t)
+	olds := shelterObject(t, `{"region": "north", "maxTries": "3"}`)
 	for news, want := range map[string]string{
 		`{"region": "north", "maxTries": 3}`:   "",
 		`{"region": "south", "maxTries": "3"}`: "region",
 		`{"region": "?", "maxTries": "3"}`:     "region",
 		`{"region": "north"}`:                  "maxTries",
 	} {
-		resp, err := server.DiffConfig(t.Context(), &pulumirpc.DiffRequest{Urn: kennelProviderURN, OldInputs: olds, News: kennelObject(t, news)})
+		resp, err := server.DiffConfig(t.Context(), &pulumirpc.DiffRequest{Urn: shelterProviderURN, OldInputs: olds, News: shelterObject(t, news)})
 		clitest.Check(t, err)
 		if got := strings.Join(resp.GetDiffs(), " "); got != want || len(resp.GetReplaces()) > 0 || (resp.GetChanges() == pulumirpc.DiffResponse_DIFF_NONE) != (want == "") {
 			t.Errorf("%s: got %v", news, resp)
@@ -108,9 +108,9 @@ func TestAChangedSettingIsAnUpdateAndReplacesNothing(t *testing.T) {
 }
 
 func TestAFunctionChecksItsArgumentsAndHidesItsSecrets(t *testing.T) {
-	server := new(kennel).serve(t)
+	server := new(shelter).serve(t)
 	invoke := func(args string) *pulumirpc.InvokeResponse {
-		resp, err := server.Invoke(t.Context(), &pulumirpc.InvokeRequest{Tok: "kennel:index/getBreed:getBreed", Args: kennelObject(t, args)})
+		resp, err := server.Invoke(t.Context(), &pulumirpc.InvokeRequest{Tok: "shelter:index/getBreed:getBreed", Args: shelterObject(t, args)})
 		clitest.Check(t, err)
 		return resp
 	}
@@ -120,9 +120,9 @@ func TestAFunctionChecksItsArgumentsAndHidesItsSecrets(t *testing.T) {
 }
 
 func TestAPreviewKeepsUnknownsAndCallsNoCreate(t *testing.T) {
-	k := new(kennel)
-	resp, err := k.serve(t).Create(t.Context(), &pulumirpc.CreateRequest{Urn: kennelDogURN, Preview: true,
-		Properties: kennelObject(t, `{"givenName": "rex", "toys": [{"toyKind": "?"}], "collar": {"neckSize": "?"}}`)})
+	k := new(shelter)
+	resp, err := k.serve(t).Create(t.Context(), &pulumirpc.CreateRequest{Urn: shelterDogURN, Preview: true,
+		Properties: shelterObject(t, `{"givenName": "rex", "toys": [{"toyKind": "?"}], "collar": {"neckSize": "?"}}`)})
 	clitest.Check(t, err)
 	for name, want := range map[string]string{"givenName": `"rex"`, "collar": `{"neckSize": "?"}`, "poster": `"?"`, "chip": `{"!": "?"}`} {
 		st.WantProperty(t, resp.GetProperties().GetFields()[name], want)
@@ -133,16 +133,16 @@ func TestAPreviewKeepsUnknownsAndCallsNoCreate(t *testing.T) {
 }
 
 func TestStateOfANewerSchemaIsRefusedByEveryCall(t *testing.T) {
-	inputs := kennelObject(t, `{"givenName": "rex"}`)
-	created, err := (&kennel{schemaVersion: 2}).serve(t).Create(t.Context(), &pulumirpc.CreateRequest{Urn: kennelDogURN, Properties: inputs})
+	inputs := shelterObject(t, `{"givenName": "rex"}`)
+	created, err := (&shelter{schemaVersion: 2}).serve(t).Create(t.Context(), &pulumirpc.CreateRequest{Urn: shelterDogURN, Properties: inputs})
 	clitest.Check(t, err)
 
-	older, outputs := (&kennel{schemaVersion: 1}).serve(t), created.GetProperties()
-	_, diffErr := older.Diff(t.Context(), &pulumirpc.DiffRequest{Urn: kennelDogURN, Id: "rex", Olds: outputs, News: inputs})
-	_, readErr := older.Read(t.Context(), &pulumirpc.ReadRequest{Urn: kennelDogURN, Id: "rex", Properties: outputs, Inputs: inputs})
-	_, deleteErr := older.Delete(t.Context(), &pulumirpc.DeleteRequest{Urn: kennelDogURN, Id: "rex", Properties: outputs})
+	older, outputs := (&shelter{schemaVersion: 1}).serve(t), created.GetProperties()
+	_, diffErr := older.Diff(t.Context(), &pulumirpc.DiffRequest{Urn: shelterDogURN, Id: "rex", Olds: outputs, News: inputs})
+	_, readErr := older.Read(t.Context(), &pulumirpc.ReadRequest{Urn: shelterDogURN, Id: "rex", Properties: outputs, Inputs: inputs})
+	_, deleteErr := older.Delete(t.Context(), &pulumirpc.DeleteRequest{Urn: shelterDogURN, Id: "rex", Properties: outputs})
 	for _, err := range []error{diffErr, readErr, deleteErr} {
-		const want = `kennel:index/dog:Dog "rex": the state was written by a newer provider, with schema version 2`
+		const want = `shelter:index/dog:Dog "rex": the state was written by a newer provider, with schema version 2`
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v", err)
 		}
@@ -150,13 +150,13 @@ func TestStateOfANewerSchemaIsRefusedByEveryCall(t *testing.T) {
 }
 
 func TestUpdateRefusesAPlanThatReplaces(t *testing.T) {
-	k := new(kennel)
+	k := new(shelter)
 	server := k.serve(t)
-	created, err := server.Create(t.Context(), &pulumirpc.CreateRequest{Urn: kennelDogURN, Properties: kennelObject(t, `{"givenName": "rex"}`)})
+	created, err := server.Create(t.Context(), &pulumirpc.CreateRequest{Urn: shelterDogURN, Properties: shelterObject(t, `{"givenName": "rex"}`)})
 	clitest.Check(t, err)
 	k.takeDiary()
 	_, err = server.Update(t.Context(), &pulumirpc.UpdateRequest{
-		Urn: kennelDogURN, Id: "rex", Olds: created.GetProperties(), News: kennelObject(t, `{"givenName": "fido"}`),
+		Urn: shelterDogURN, Id: "rex", Olds: created.GetProperties(), News: shelterObject(t, `{"givenName": "fido"}`),
 	})
 	if diary := k.takeDiary(); err == nil || !strings.Contains(err.Error(), "needs a replacement") || diary != "" {
 		t.Errorf("got %v, and the provider did %q", err, diary)

@@ -1,6 +1,7 @@
 package bridge_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -12,21 +13,21 @@ import (
 	"github.com/planbridge/planbridge/internal/pulumicli"
 )
 
-func (k *kennel) stack(t *testing.T) *clitest.Stack {
+func (k *shelter) stack(t *testing.T) *clitest.Stack {
 	t.Helper()
 	stack := clitest.New(t)
-	stack.Attach("kennel", func() (pulumirpc.ResourceProviderServer, error) { return bridge.New(k.pkg()), nil })
+	stack.Attach("shelter", func() (pulumirpc.ResourceProviderServer, error) { return bridge.New(k.pkg()), nil })
 	return stack
 }
 
-func (k *kennel) wantDiary(t *testing.T, want string) {
+func (k *shelter) wantDiary(t *testing.T, want string) {
 	t.Helper()
 	if got := k.takeDiary(); got != want {
 		t.Errorf("the provider did\n%s\nwant\n%s", got, want)
 	}
 }
 
-func wantKennelMessage(t *testing.T, result pulumicli.Result, severity, text string) {
+func wantShelterMessage(t *testing.T, result pulumicli.Result, severity, text string) {
 	t.Helper()
 	if !slices.ContainsFunc(result.Diagnostics, func(d pulumicli.Diagnostic) bool {
 		return d.Severity == severity && d.URN.Name() == "rex" && strings.Contains(d.Message, text)
@@ -35,55 +36,56 @@ func wantKennelMessage(t *testing.T, result pulumicli.Result, severity, text str
 	}
 }
 
-func kennelProgram(properties, options string) string {
-	return "resources:\n  rex:\n    type: kennel:Dog\n    properties: {givenName: rex, " + properties + "}\n    options: {" + options + "}\n"
+func shelterProgram(properties, options string) string {
+	return "resources:\n  rex:\n    type: shelter:Dog\n    properties: {givenName: rex, " + properties + "}\n    options: {" + options + "}\n"
 }
 
 func TestNoSecretIsEverReadable(t *testing.T) {
 	t.Parallel()
-	k := new(kennel)
+	k := new(shelter)
 	stack := k.stack(t)
-	stack.KeepSecret(kennelChip, "finding-in-a-computed-list", "marked-by-the-user", "sensitive-pin", "write-only-password",
+	stack.KeepSecret(shelterChip, "finding-in-a-computed-list", "marked-by-the-user", "sensitive-pin", "write-only-password",
 		"under-the-bed", "behind-the-sofa", "key-of-a-secret-map", "value-of-a-secret-map", "sensitive-setting")
 	program := func(version, more string) string {
-		return "config: {'kennel:apiToken': {value: sensitive-setting-" + version + "}}\n" + kennelProgram(strings.ReplaceAll(
+		return shelterProgram(strings.ReplaceAll(
 			`note: {fn::secret: marked-by-the-user-V}, pinCode: sensitive-pin-V, passwordWo: write-only-password-V, `+
-				`tags: {fn::secret: {key-of-a-secret-map-V: value-of-a-secret-map-V}}, `, "V", version)+more, "")
+				`tags: {fn::secret: {key-of-a-secret-map-V: value-of-a-secret-map-V}}, `, "V", version)+more, "provider: '${home}'") +
+			"  home: {type: 'pulumi:providers:shelter', properties: {apiToken: sensitive-setting-" + version + "}}\n"
 	}
 	const ball, bone = "{toyKind: ball, hidingPlace: under-the-bed}", "{toyKind: bone, hidingPlace: behind-the-sofa}"
 
 	stack.WriteProgram(program("1", "toys: ["+ball+", "+bone+"]"))
 	created := stack.Run("up", "--diff", "--debug")
 	k.wantDiary(t, "create rex with sensitive-setting-1[] 0 in 7m0s; password write-only-password-1")
-	wantKennelMessage(t, created, "debug", "writing")
+	wantShelterMessage(t, created, "debug", "writing")
 	if !strings.Contains(stack.State().JSON, "vet-in-the-clear") {
 		t.Error("a sensitive field's sibling is hidden too")
 	}
 
 	stack.WriteProgram(program("1", "toys: ["+bone+", "+ball+"]"))
-	stack.WantChanges(stack.Run("up", "--diff", "--refresh", "--skip-preview"), nil)
+	stack.Run("up", "--diff", "--refresh", "--skip-preview", "--expect-no-changes")
 	k.takeDiary()
 
 	stack.WriteProgram(program("2", "toys: ["+bone+"]"))
-	stack.WantChanges(stack.Run("up", "--diff", "--debug"), map[string]string{"rex": "update"})
+	stack.WantChanges(stack.Run("up", "--diff", "--debug"), map[string]string{"rex": "update", "home": "update"})
 	k.wantDiary(t, "update rex with sensitive-setting-2[] 0 in 7m0s; password write-only-password-2")
-	if rex := stack.State().Resources["rex"]; rex.Outputs["passwordWo"] != nil {
-		t.Errorf("the write-only password is an output: %v", rex.Outputs)
+	if outputs := fmt.Sprint(stack.StateWithSecrets().Resources["rex"].Outputs); strings.Contains(outputs, "write-only") {
+		t.Errorf("the write-only password is an output: %s", outputs)
 	}
 
 	stack.WriteProgram(program("3", "mood: bites"))
-	wantKennelMessage(t, stack.Fail("up", "--diff", "--skip-preview"), "error", "refused [secret], [secret], map[[secret]:[secret]]")
+	wantShelterMessage(t, stack.Fail("up", "--diff", "--skip-preview"), "error", "refused [secret], [secret], map[[secret]:[secret]]")
 	stack.Run("destroy", "--diff", "--skip-preview")
 }
 
 func TestAValueThatBecomesSecretIsHiddenWithoutCallingTheProvider(t *testing.T) {
 	t.Parallel()
-	k := new(kennel)
+	k := new(shelter)
 	stack := k.stack(t)
-	stack.Up(kennelProgram("note: at-first-plain, tags: {a: nested-and-plain}", ""))
+	stack.Up(shelterProgram("note: at-first-plain, tags: {a: nested-and-plain}", ""))
 	k.takeDiary()
 
-	hidden := stack.Up(kennelProgram("note: {fn::secret: at-first-plain}, tags: {a: {fn::secret: nested-and-plain}}", ""))
+	hidden := stack.Up(shelterProgram("note: {fn::secret: at-first-plain}, tags: {a: {fn::secret: nested-and-plain}}", ""))
 	stack.WantChanges(hidden, map[string]string{"rex": "update"})
 	k.wantDiary(t, "")
 	stack.KeepSecret("at-first-plain", "nested-and-plain")
@@ -92,22 +94,23 @@ func TestAValueThatBecomesSecretIsHiddenWithoutCallingTheProvider(t *testing.T) 
 
 func TestOptionsAndMessagesPassBetweenTheEngineAndTheProvider(t *testing.T) {
 	t.Parallel()
-	k := new(kennel)
+	k := new(shelter)
 	stack := k.stack(t)
 	const options = "customTimeouts: {create: 1h, update: 4h, delete: 2h}, ignoreChanges: [mood, colar.neckSize]"
-	const settings = "config: {'kennel:maxTries': {value: 3}, 'kennel:proxy': {value: {hostName: gate}}}\n"
+	const settings = "config: {'shelter:maxTries': {value: 3}, 'shelter:proxy': {value: {hostName: gate}}}\n"
 
-	created := stack.Up(settings + kennelProgram("oldName: a, mood: calm", options))
+	created := stack.Up(settings + shelterProgram("oldName: a, mood: calm", options))
 	k.wantDiary(t, "create rex with [map[host_name:gate]] 3 in 1h0m0s")
-	wantKennelMessage(t, created, "warning", "oldName: Argument is deprecated: use givenName")
-	wantKennelMessage(t, created, "warning", "givenName: dogs bark")
-	wantKennelMessage(t, created, "warning", "the chip is [secret]")
-	wantKennelMessage(t, created, "warning", `the ignoreChanges path "colar.neckSize" matches nothing: there is no property "colar"; did you mean "collar"?`)
+	wantShelterMessage(t, created, "warning", "oldName: Argument is deprecated: use givenName")
+	wantShelterMessage(t, created, "warning", "givenName: dogs bark")
+	wantShelterMessage(t, created, "warning", "the chip is [secret]")
+	wantShelterMessage(t, created, "warning", "the first try failed")
 	if strings.Contains(created.Output, "writing") || strings.Contains(created.Output, "error") {
 		t.Errorf("a run that succeeded shows debug lines or errors:\n%s", created.Output)
 	}
 
-	stack.WantChanges(stack.Up(settings+kennelProgram("ageYears: 2, mood: bites", options)), map[string]string{"rex": "update"})
+	updated := stack.Up(settings + shelterProgram("ageYears: 2, mood: bites", options))
+	wantShelterMessage(t, updated, "warning", `the ignoreChanges path "colar.neckSize" matches nothing: there is no property "colar"; did you mean "collar"?`)
 	k.wantDiary(t, "update rex with [map[host_name:gate]] 3 in 4h0m0s")
 
 	stack.Run("destroy", "--skip-preview")
@@ -116,10 +119,10 @@ func TestOptionsAndMessagesPassBetweenTheEngineAndTheProvider(t *testing.T) {
 
 func TestGetReadsAnObjectByItsLookupValuesAndNeverChangesIt(t *testing.T) {
 	t.Parallel()
-	k := new(kennel)
+	k := new(shelter)
 	stack := k.stack(t)
-	stack.KeepSecret(kennelChip)
-	stack.Up("resources:\n  rex: {type: kennel:Dog, get: {id: rex, state: {mood: calm}}}\noutputs: {name: '${rex.givenName}'}\n")
+	stack.KeepSecret(shelterChip)
+	stack.Up("resources:\n  rex: {type: shelter:Dog, get: {id: rex, state: {mood: calm}}}\noutputs: {name: '${rex.givenName}'}\n")
 	k.wantDiary(t, `read rex, mood "calm"`)
 	if name := stack.State().Outputs["name"]; name != "rex" {
 		t.Errorf("the name is %v", name)
@@ -132,10 +135,10 @@ func TestGetReadsAnObjectByItsLookupValuesAndNeverChangesIt(t *testing.T) {
 
 func TestAProviderWhoseSettingsAreUnknownCanBePreviewed(t *testing.T) {
 	t.Parallel()
-	k := new(kennel)
+	k := new(shelter)
 	stack := k.stack(t)
-	stack.WriteProgram(kennelProgram("note: hello", "") + `  second: {type: "pulumi:providers:kennel", properties: {proxy: {hostName: "${rex.poster}"}}}
-  fido: {type: kennel:Dog, properties: {givenName: fido}, options: {provider: "${second}"}}
+	stack.WriteProgram(shelterProgram("note: hello", "") + `  second: {type: "pulumi:providers:shelter", properties: {proxy: {hostName: "${rex.poster}"}}}
+  fido: {type: shelter:Dog, properties: {givenName: fido}, options: {provider: "${second}"}}
 `)
 	stack.Run("up")
 	k.wantDiary(t, "create rex with [] 0 in 7m0s; create fido with [map[host_name:<p>hello</p>]] 0 in 7m0s")

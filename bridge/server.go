@@ -47,7 +47,19 @@ func newServer(pkg Package, chosen lifecycle) *server {
 	s := &server{pkg: pkg, lifecycle: chosen, running: map[*call]context.CancelFunc{}}
 	s.log = enginelog.New(s.secrets.Mask)
 	s.start = sync.OnceValues(s.startUpstream)
+	instances.Store(&s.secrets, nil)
 	return s
+}
+
+// instances has the secrets of each server in this process as its keys.
+var instances sync.Map
+
+// maskForAllInstances is for a line that belongs to no call, which any embedded instance may have written.
+func maskForAllInstances(line string) string {
+	for secrets := range instances.Range {
+		line = secrets.(*secrecy.Texts).Mask(line)
+	}
+	return line
 }
 
 func (s *server) startUpstream() (*upstream, error) {
@@ -55,7 +67,7 @@ func (s *server) startUpstream() (*upstream, error) {
 		return nil, errors.New("the package has no Upstream")
 	}
 	instance, err := s.pkg.Upstream.Start(context.Background(), seam.Options{
-		Log:     func(level seam.Level, line string) { s.log.Provider(level, "", line) },
+		Log:     func(level seam.Level, line string) { s.log.Provider(level, "", maskForAllInstances(line)) },
 		Classic: s.wantsClassic,
 	})
 	if err != nil {
@@ -125,6 +137,7 @@ func (s *server) Close() {
 	}
 	s.files.Close()
 	s.log.Close()
+	instances.Delete(&s.secrets)
 }
 
 func (s *server) closeEphemerals(started *upstream) {

@@ -19,22 +19,22 @@ import (
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 
-// kennel is the provider that the tests of the core run. It keeps a diary of what it is asked to do.
-type kennel struct {
+// shelter is the provider that the tests of the core run. It keeps a diary of what it is asked to do.
+type shelter struct {
 	schemaVersion int
 
 	mutex sync.Mutex
 	diary []string
 }
 
-func (k *kennel) note(format string, args ...any) {
+func (k *shelter) note(format string, args ...any) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	k.diary = append(k.diary, fmt.Sprintf(format, args...))
 }
 
 // takeDiary returns what happened since it was last called.
-func (k *kennel) takeDiary() string {
+func (k *shelter) takeDiary() string {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	diary := strings.Join(k.diary, "; ")
@@ -42,13 +42,13 @@ func (k *kennel) takeDiary() string {
 	return diary
 }
 
-func (k *kennel) pkg() bridge.Package {
-	return bridge.Package{Name: "kennel", Version: "1.0.0", Upstream: sdkv2.New(k.provider)}
+func (k *shelter) pkg() bridge.Package {
+	return bridge.Package{Name: "shelter", Version: "1.0.0", Upstream: sdkv2.New(k.provider)}
 }
 
-const kennelChip = "chip-made-by-the-provider"
+const shelterChip = "chip-made-by-the-provider"
 
-func (k *kennel) provider() *schema.Provider {
+func (k *shelter) provider() *schema.Provider {
 	text := func() *schema.Schema { return &schema.Schema{Type: schema.TypeString, Optional: true} }
 	return &schema.Provider{
 		Schema: map[string]*schema.Schema{
@@ -63,8 +63,8 @@ func (k *kennel) provider() *schema.Provider {
 			log.Printf("[WARN] signing in with %q", d.Get("api_token"))
 			return fmt.Sprint(d.Get("api_token"), d.Get("proxy"), d.Get("max_tries")), nil
 		},
-		ResourcesMap: map[string]*schema.Resource{"kennel_dog": k.dog(text)},
-		DataSourcesMap: map[string]*schema.Resource{"kennel_breed": {
+		ResourcesMap: map[string]*schema.Resource{"shelter_dog": k.dog(text)},
+		DataSourcesMap: map[string]*schema.Resource{"shelter_breed": {
 			Schema: map[string]*schema.Schema{
 				"breed_name": {Type: schema.TypeString, Required: true},
 				"motto":      {Type: schema.TypeString, Computed: true},
@@ -78,7 +78,7 @@ func (k *kennel) provider() *schema.Provider {
 	}
 }
 
-func (k *kennel) dog(text func() *schema.Schema) *schema.Resource {
+func (k *shelter) dog(text func() *schema.Schema) *schema.Resource {
 	write := func(operation string) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
 		return func(ctx context.Context, d *schema.ResourceData, settings any) diag.Diagnostics {
 			password, _ := d.GetRawConfigAt(cty.GetAttrPath("password_wo"))
@@ -88,13 +88,13 @@ func (k *kennel) dog(text func() *schema.Schema) *schema.Resource {
 			}
 			d.SetId(d.Get("given_name").(string))
 			tflog.Debug(ctx, "writing", map[string]any{"note": d.Get("note"), "pin": d.Get("pin_code"), "tags": d.Get("tags")})
-			tflog.Warn(ctx, "the chip is "+kennelChip)
+			tflog.Warn(ctx, "the chip is "+shelterChip)
 			tflog.Error(ctx, "the first try failed")
 			if d.Get("mood") == "bites" {
 				return diag.Errorf("refused %v, %v, %v, %#v and %v", d.Get("note"), d.Get("pin_code"), d.Get("tags"), password, settings)
 			}
 			return append(diag.FromErr(errors.Join(
-				d.Set("chip", kennelChip),
+				d.Set("chip", shelterChip),
 				d.Set("poster", fmt.Sprintf("<p>%s</p>", d.Get("note"))),
 				d.Set("visit", []any{map[string]any{"vet": "vet-in-the-clear", "finding": "finding-in-a-computed-list"}}),
 			)), diag.Diagnostic{Severity: diag.Warning, Summary: "dogs bark", AttributePath: cty.GetAttrPath("given_name")})
@@ -137,7 +137,7 @@ func (k *kennel) dog(text func() *schema.Schema) *schema.Resource {
 		UpdateContext: write(schema.TimeoutUpdate),
 		ReadContext: func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
 			k.note("read %s, mood %q", d.Id(), d.Get("mood"))
-			return diag.FromErr(errors.Join(d.Set("given_name", d.Id()), d.Set("chip", kennelChip)))
+			return diag.FromErr(errors.Join(d.Set("given_name", d.Id()), d.Set("chip", shelterChip)))
 		},
 		DeleteContext: func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
 			k.note("delete %s in %v", d.Id(), d.Timeout(schema.TimeoutDelete))

@@ -17,6 +17,8 @@ import (
 // The only replace stands in for a download of this very checkout.
 const outsideGoMod = `module example.com/outside
 
+go 1.26.6
+
 require github.com/planbridge/planbridge v0.0.0
 
 replace github.com/planbridge/planbridge => %q

@@ -1,6 +1,7 @@
 package postgresql_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,8 +43,8 @@ func TestEachStepShowsInSQL(t *testing.T) {
 	e.wantRows("shop", analystOnSales, "t|f")
 	e.wantLogin("app", firstPassword, true)
 	e.wantLogin("analyst", analystPassword, true)
-	if value := e.State().Resources["app"].Outputs["passwordWo"]; value != nil {
-		t.Errorf("the write-only password is an output: %v", value)
+	if outputs := fmt.Sprint(e.StateWithSecrets().Resources["app"].Outputs); strings.Contains(outputs, firstPassword) {
+		t.Errorf("the write-only password is an output: %s", outputs)
 	}
 
 	t.Log("the next preview is empty")

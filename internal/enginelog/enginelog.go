@@ -86,10 +86,12 @@ func (l *Logger) Say(severity pulumirpc.LogSeverity, urn, message string) {
 	}
 }
 
+// The CLI shows a step as failed once an error is logged for it, but providers log errors that they
+// recover from. A real failure comes as a diagnostic.
 var severities = map[seam.Level]pulumirpc.LogSeverity{
 	seam.Info:  pulumirpc.LogSeverity_INFO,
 	seam.Warn:  pulumirpc.LogSeverity_WARNING,
-	seam.Error: pulumirpc.LogSeverity_ERROR,
+	seam.Error: pulumirpc.LogSeverity_WARNING,
 }
 
 // Provider sends a line of the provider's log.

@@ -54,9 +54,9 @@ func connect(t *testing.T, secrets *secrecy.Texts) (*enginelog.Logger, func() st
 
 func TestTFLogChoosesWhatIsShownWithoutDebug(t *testing.T) {
 	for setting, want := range map[string]string{
-		"":       "DEBUG d, DEBUG i, WARNING w, ERROR e",
-		" Info ": "DEBUG d, INFO i, WARNING w, ERROR e",
-		"error":  "DEBUG d, DEBUG i, DEBUG w, ERROR e",
+		"":       "DEBUG d, DEBUG i, WARNING w, WARNING e",
+		" Info ": "DEBUG d, INFO i, WARNING w, WARNING e",
+		"error":  "DEBUG d, DEBUG i, DEBUG w, WARNING e",
 		"off":    "DEBUG d, DEBUG i, DEBUG w, DEBUG e",
 	} {
 		t.Setenv("TF_LOG", setting)

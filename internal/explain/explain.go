@@ -47,7 +47,9 @@ func (s Subject) Problems(err error) []convert.Problem {
 	}
 	var problems []convert.Problem
 	seen := map[string]bool{}
-	for _, d := range prc.DiagnosticsOf(err) {
+	// SDKv2 validates in the order of a Go map.
+	byPath := func(a, b prc.Diagnostic) int { return strings.Compare(a.Path.String(), b.Path.String()) }
+	for _, d := range slices.SortedStableFunc(slices.Values(prc.DiagnosticsOf(err)), byPath) {
 		problem := s.Problem(d)
 		if key := sameFault(d, problem); !seen[key] {
 			seen[key], problems = true, append(problems, problem)

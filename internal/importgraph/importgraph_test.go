@@ -22,28 +22,31 @@ const (
 
 // layerOf assigns each package, and those beneath it, to a layer. The longest match wins.
 var layerOf = map[string]string{
-	"normalize/tfschema": "schema",
-	"normalize/tfvalue":  "values",
-	"normalize":          "normalize",
-	"internal/seam":      "seam",
-	"prc":                "lifecycle",
-	"prc/sdkv2":          "adapter",
-	"prc/binary":         "adapter",
-	"prc/protocol":       "adapter",
-	"internal/adapter":   "adapter",
-	"bridge/override":    "overrides",
-	"internal/suggest":   "helper",
-	"internal":           "translation",
-	"bridge":             "bridge",
-	"crosstest":          "crosstest",
-	"internal/cross":     "crosstest",
-	"internal/toolchain": "development",
-	"internal/pulumicli": "development",
-	"internal/clitest":   "development",
-	"internal/pgserver":  "development",
-	"internal/tour":      "development",
-	"examples":           "program",
-	"cmd":                "program",
+	"normalize/tfschema":       "schema",
+	"normalize/tfvalue":        "values",
+	"normalize":                "normalize",
+	"internal/seam":            "seam",
+	"prc":                      "lifecycle",
+	"prc/sdkv2":                "adapter",
+	"prc/binary":               "adapter",
+	"prc/protocol":             "adapter",
+	"internal/adapter":         "adapter",
+	"bridge/override":          "overrides",
+	"internal/sdkprivate":      "helper",
+	"internal/shape/shapetest": "fixture",
+	"internal/casegen":         "fixture",
+	"internal/suggest":         "helper",
+	"internal":                 "translation",
+	"bridge":                   "bridge",
+	"crosstest":                "crosstest",
+	"internal/cross":           "crosstest",
+	"internal/toolchain":       "development",
+	"internal/pulumicli":       "development",
+	"internal/clitest":         "development",
+	"internal/pgserver":        "development",
+	"internal/tour":            "development",
+	"examples":                 "program",
+	"cmd":                      "program",
 
 	pulumi:    pulumi,
 	pluginSDK: pluginSDK,
@@ -66,7 +69,7 @@ var mayImport = map[string][]string{
 	"translation": append([]string{"seam", "lifecycle", "overrides", pulumi}, terraformModel...),
 	"bridge":      append([]string{"seam", "lifecycle", "overrides", "translation", pulumi}, terraformModel...),
 	"crosstest": append([]string{
-		"seam", "lifecycle", "adapter", "overrides", "translation", "bridge", "development",
+		"fixture", "seam", "lifecycle", "adapter", "overrides", "translation", "bridge", "development",
 		pulumi, protocol, pluginSDK, goPlugin,
 	}, terraformModel...),
 	"development": {pulumi},
@@ -84,7 +87,7 @@ func TestEachLayerImportsOnlyWhatItMay(t *testing.T) {
 	for _, line := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...") {
 		fields := strings.Fields(line)
 		pkg, from := fields[0], layer(fields[0])
-		if from == "program" {
+		if from == "program" || from == "fixture" {
 			continue
 		}
 		if from == "" {
