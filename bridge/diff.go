@@ -32,7 +32,8 @@ func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 		if err != nil {
 			return nil, err
 		}
-		if plan.Action == prc.NoOp && len(entries) == 0 && reason == "" {
+		// Without an Update, a moved object would keep the outputs of its old type.
+		if plan.Action == prc.NoOp && len(entries) == 0 && reason == "" && !c.moved {
 			return diff.None(), nil
 		}
 		resp := diff.Response(entries)

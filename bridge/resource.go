@@ -25,6 +25,8 @@ type resourceCall struct {
 	name     string
 	shape    *shape.Shape
 	resource *prc.Resource
+	// moved says that load found the outputs of another type.
+	moved bool
 
 	unchangedFiles []unchangedFile
 }
@@ -66,7 +68,7 @@ func (c *resourceCall) load(id string, outputs *structpb.Struct) (prc.Object, er
 	if slices.Contains(o.FormerTypes, stored.Type) {
 		stored.Type = c.shape.Name
 	} else if stored.Type != c.shape.Name {
-		stored.Provider = c.addressOf(stored.Type)
+		stored.Provider, c.moved = c.addressOf(stored.Type), true
 	}
 	if o.OnState != nil {
 		if stored.Value, err = o.OnState(stored.Value, stored.Version); err != nil {
