@@ -45,6 +45,7 @@ var layerOf = map[string]string{
 	"internal/clitest":         "development",
 	"internal/pgserver":        "development",
 	"internal/tour":            "development",
+	"internal/workload":        "program",
 	"examples":                 "program",
 	"cmd":                      "program",
 
