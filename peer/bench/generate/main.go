@@ -1,5 +1,9 @@
+//go:build bench
+
 // Generate writes the files that a bridged provider embeds: "generate NAME FOLDER" writes
 // NAME-schema.json and NAME-metadata.json. It reads no upstream docs.
+//
+// The build tag spares other builds its dependencies, which take minutes to compile.
 package main
 
 import (
