@@ -84,7 +84,7 @@ func TestRandomAndTLSLiveAWholeLifeAndKeepTheirSecrets(t *testing.T) {
 		map[string]string{"password": "delete", "pet": "delete", "key": "delete", "certificate": "delete"})
 }
 
-func TestAChangedExecutableRunsOnlyOnceItIsAccepted(t *testing.T) {
+func TestAChangedExecutableRunsOnlyOnceItIsAcceptedAndReplacesNothing(t *testing.T) {
 	stack, random := newStack(t, newMirror(t)), standIn(t, toolchain.RandomProvider)
 	executable := write(t, filepath.Join(stack.Dir, "bin", "terraform-provider-random"), random)
 	stack.Run("package", "add", pluginName, "bin/terraform-provider-random")
@@ -99,5 +99,9 @@ func TestAChangedExecutableRunsOnlyOnceItIsAccepted(t *testing.T) {
 	stack.Run("install")
 	edit(t, stack, kept)
 	stack.WantChanges(stack.Run("up", "--skip-preview"), map[string]string{"dropped": "delete"})
-	stack.WantChanges(stack.Run("destroy", "--skip-preview"), map[string]string{"kept": "delete"})
+	stack.Run("refresh", "--skip-preview", "--expect-no-changes") // with the parameters in the stack
+
+	clitest.Check(t, os.Remove(executable))
+	stack.Run("package", "add", pluginName, write(t, executable+"_v4.0.0", random))
+	stack.WantChanges(stack.Run("up", "--skip-preview"), nil)
 }
