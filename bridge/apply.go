@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/pending"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/normalize/tfvalue"
 	"github.com/planbridge/planbridge/prc"
@@ -20,14 +21,17 @@ func (s *server) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*pul
 		if err != nil {
 			return nil, err
 		}
+		if err := c.refuseSecondCreate(""); err != nil {
+			return nil, err
+		}
 		if req.GetPreview() {
 			return &pulumirpc.CreateResponse{Properties: c.preview(plan.Planned.Value)}, nil
 		}
-		object, err := c.resource.Apply(c.ctx, plan, seconds(req.GetTimeout()))
+		id, object, err := c.create(ctx, plan, seconds(req.GetTimeout()))
 		if !object.Exists() {
 			return nil, err
 		}
-		id, outputs := c.idOf(object, noID), c.store(object)
+		outputs := c.store(object)
 		if c.own.In(id) {
 			c.warn("the provider made a secret part of this resource's ID, which Pulumi cannot encrypt")
 		}
@@ -45,6 +49,11 @@ func (s *server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*pul
 		if err != nil {
 			return nil, err
 		}
+		if c.needsRepair {
+			if prior, err = c.readForRepair(prior); err != nil {
+				return nil, err
+			}
+		}
 		plan, err := c.planApply(prior, req.GetNews(), req.GetOldInputs(), req.GetIgnoreChanges())
 		if err != nil {
 			return nil, err
@@ -53,6 +62,9 @@ func (s *server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*pul
 			return &pulumirpc.UpdateResponse{Properties: c.preview(secrecy.Inherit(prior.Value, c.config, plan.Planned.Value))}, nil
 		}
 		object, err := c.resource.Apply(c.ctx, plan, seconds(req.GetTimeout()))
+		if id := c.idOf(object, noID); id != c.idOf(prior, noID) {
+			pending.Note(ctx, pending.Record{URN: c.urn, ID: id}) // a refresh would not find it
+		}
 		if err != nil {
 			// What the provider kept of the old object is as secret as it was.
 			object.Value = secrecy.Copy(prior.Value, object.Value)
@@ -71,7 +83,11 @@ func (s *server) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*emp
 			return nil, err
 		}
 		c.reportLifecycle()
-		return &emptypb.Empty{}, c.resource.Delete(c.ctx, prior, seconds(req.GetTimeout()))
+		if err := c.resource.Delete(c.ctx, prior, seconds(req.GetTimeout())); err != nil {
+			return nil, err
+		}
+		pending.Settle(c.urn, c.idOf(prior, req.GetId()))
+		return &emptypb.Empty{}, nil
 	})
 }
 

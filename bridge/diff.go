@@ -32,6 +32,10 @@ func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 		if err != nil {
 			return nil, err
 		}
+		deletesFirst := (plan.Action == prc.Replace || reason != "") && !c.createsFirst(req.GetNews())
+		if err := c.checkRecord(c.idOf(plan.Prior, req.GetId()), deletesFirst); err != nil {
+			return nil, err
+		}
 		// Without an Update, a moved object would keep the outputs of its old type.
 		if plan.Action == prc.NoOp && len(entries) == 0 && reason == "" && !c.moved {
 			return diff.None(), nil

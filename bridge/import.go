@@ -6,6 +6,9 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/infer"
+	"github.com/planbridge/planbridge/internal/limit"
+	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/normalize/tfvalue"
@@ -14,9 +17,10 @@ import (
 
 // adopt reads an object that is not in the stack, for an import or a `get`.
 func (c *resourceCall) adopt(req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
-	c.inputs = structpb.NewStructValue(req.GetProperties())
+	given, excesses := limit.Inputs(req.GetProperties().GetFields())
+	c.inputs = prop.Object(given)
 	lookup, problems := convert.Lookup(c.root, c.inputs)
-	if err := asError(problems); err != nil {
+	if err := asError(append(excesses, problems...)); err != nil {
 		return nil, err
 	}
 	c.config = lookup
@@ -37,12 +41,42 @@ func (c *resourceCall) adopt(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespons
 		return &pulumirpc.ReadResponse{}, err
 	}
 	object.Value = c.conceal(object.Value)
-	return &pulumirpc.ReadResponse{
+	resp := &pulumirpc.ReadResponse{
 		Id:                  c.idOf(object, req.GetId()),
 		Properties:          c.store(object),
-		Inputs:              convert.AsInputs(c.root, infer.Config(c.root, object.Value)).GetStructValue(),
+		Inputs:              req.GetProperties(),
 		RefreshBeforeUpdate: c.refreshesBeforeUpdate(),
-	}, nil
+	}
+	// Without lookup values, the engine's request for a `get` is the same as for an import.
+	if len(req.GetProperties().GetFields()) == 0 {
+		resp.Inputs = c.minimalInputs(object)
+	}
+	return resp, nil
+}
+
+func (c *resourceCall) minimalInputs(object prc.Object) *structpb.Struct {
+	config := infer.Minimal(c.root, object.Value, func(config tfvalue.Value, tolerated int) infer.Trial {
+		faults, plan := c.tryInputs(object, convert.AsInputs(c.root, config).GetStructValue().GetFields(), tolerated)
+		return infer.Trial{Config: config, Faults: faults, Plan: plan}
+	})
+	return convert.AsInputs(c.root, config).GetStructValue()
+}
+
+// tryInputs counts the faults of inputs that no user wrote, so it shows no message about them. It plans
+// them too, unless they have more faults than tolerated: providers count on validation.
+func (c *resourceCall) tryInputs(object prc.Object, inputs prop.Fields, tolerated int) (int, *prc.Plan) {
+	quiet := seam.WithLog(prc.WithWarnings(c.ctx, func(prc.Diagnostic) {}), func(seam.Level, string) {})
+	problems, err := c.readInputs(convert.StoredInputs, inputs)
+	if err == nil {
+		err = c.resource.Validate(quiet, c.config)
+	}
+	faults := len(problems) + len(prc.DiagnosticsOf(err))
+	if faults > tolerated {
+		return faults, nil
+	}
+	object.Tainted = false
+	plan, _ := c.resource.Plan(quiet, prc.Change{Prior: object, Config: c.config, Adjust: c.shape.Override.OnPlan})
+	return faults, plan
 }
 
 // find runs the importer. A `get` with lookup values can do without one, as those may be all that a

@@ -9,6 +9,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/explain"
+	"github.com/planbridge/planbridge/internal/limit"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
@@ -21,11 +22,12 @@ type reading func(*shape.Node, *structpb.Value) (tfvalue.Value, []convert.Proble
 
 // readInputs makes the call's configuration, as Terraform would have decoded it.
 func (c *call) readInputs(read reading, inputs prop.Fields) []convert.Problem {
+	inputs, excesses := limit.Inputs(inputs)
 	c.inputs = prop.Object(inputs)
 	config, problems := read(c.root, c.inputs)
 	c.config = normalize.Blocks(c.root.Schema, config)
 	c.learn(c.config)
-	return problems
+	return append(excesses, problems...)
 }
 
 // readInputs also takes out what is the bridge's own, and runs the author's hook.

@@ -11,8 +11,10 @@ import (
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/diff"
 	"github.com/planbridge/planbridge/internal/infer"
+	"github.com/planbridge/planbridge/internal/pending"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
 	"github.com/planbridge/planbridge/prc"
 )
 
@@ -22,6 +24,7 @@ func (c *resourceCall) refresh(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespo
 	if err != nil {
 		return nil, err
 	}
+	pending.Settle(c.urn, c.idOf(prior, req.GetId()))
 	// Only for their secrets: inputs that no longer fit are no reason to fail a refresh.
 	c.call.readInputs(convert.StoredInputs, req.GetInputs().GetFields())
 	object, err := c.resource.Read(c.ctx, prior, seconds(req.GetTimeout()))
@@ -37,10 +40,24 @@ func (c *resourceCall) refresh(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespo
 	}
 	drifted := normalize.Drifted(prior.Value, object.Value)
 	if drifted {
-		resp.Inputs = infer.Drift(c.root, req.GetInputs(), prior.Value, object.Value)
+		resp.Inputs = c.driftedInputs(req.GetInputs(), prior, object)
 	}
 	c.server.refreshes.put(c.urn, refresh{id: resp.GetId(), inputs: req.GetInputs(), drifted: drifted})
 	return resp, nil
+}
+
+// driftedInputs plans the stored inputs, as only the provider knows which new values mean the same.
+func (c *resourceCall) driftedInputs(inputs *structpb.Struct, before, after prc.Object) *structpb.Struct {
+	change := infer.Change{Before: before.Value, After: after.Value, Planned: tfvalue.Unknown()}
+	if infer.Drift(c.root, inputs, change) == inputs {
+		return inputs
+	}
+	if resolved, err := c.resolveFiles(inputs.GetFields(), inputs.GetFields(), after.Value); err == nil {
+		if _, plan := c.tryInputs(after, resolved, 0); plan != nil {
+			change.Planned = plan.InPlace
+		}
+	}
+	return infer.Drift(c.root, inputs, change)
 }
 
 // diffRefresh answers the Diff by which the engine asks what a refresh found. It passes the stored

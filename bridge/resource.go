@@ -11,6 +11,8 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/limit"
+	"github.com/planbridge/planbridge/internal/sdkprivate"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/state"
@@ -29,6 +31,8 @@ type resourceCall struct {
 	moved bool
 
 	unchangedFiles []unchangedFile
+	// needsRepair says that the loaded object's create failed, and that it is updated in place.
+	needsRepair bool
 }
 
 func handleResource[Response any](
@@ -59,9 +63,15 @@ func splitURN(urn string) (token, name string) {
 
 // load returns the object that outputs store, in today's schema and with its secrets marked.
 func (c *resourceCall) load(id string, outputs *structpb.Struct) (prc.Object, error) {
+	if err := limit.Stored(outputs.GetFields()); err != nil {
+		return prc.Object{}, err
+	}
 	stored, err := state.Decode(c.shape, id, outputs)
 	if err != nil {
 		return prc.Object{}, err
+	}
+	if sdkprivate.HasDamagedTimeouts(stored.Private) {
+		return prc.Object{}, errors.New("the stored timeouts are damaged; correct or remove them with `pulumi state edit`")
 	}
 	secrecy.Each(nil, stored.Value, c.hide)
 	o, marked := c.shape.Override, stored.Value
@@ -80,7 +90,9 @@ func (c *resourceCall) load(id string, outputs *structpb.Struct) (prc.Object, er
 		return prc.Object{}, c.explainUpgrade(stored, err)
 	}
 	object.Value = secrecy.Copy(marked, object.Value)
-	object.Tainted = object.Tainted && !o.RepairFailedCreate
+	if object.Tainted && o.RepairFailedCreate {
+		object.Tainted, c.needsRepair = false, true
+	}
 	secrecy.Each(c.root, object.Value, c.hide)
 	secrecy.EachKey(c.root, object.Value, c.server.secrets.AddSpellings)
 	return object, nil
@@ -111,7 +123,6 @@ func (c *resourceCall) addressOf(typeName string) string {
 // store returns the outputs that record an object.
 func (c *resourceCall) store(object prc.Object) *structpb.Struct {
 	object.Value = c.conceal(object.Value)
-	object.Tainted = object.Tainted && !c.shape.Override.RepairFailedCreate
 	return state.Encode(c.shape, object)
 }
 

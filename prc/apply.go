@@ -72,6 +72,9 @@ func (r *Resource) Delete(ctx context.Context, prior Object, timeout time.Durati
 func (r *Resource) askToApply(
 	ctx context.Context, prior, planned Object, config tfvalue.Value,
 ) (result Object, legacy bool, err error) {
+	if ctx.Err() != nil { // a provider may not look at the context
+		return Object{}, false, errors.New("cancelled before the change began")
+	}
 	resp, err := r.session.server.ApplyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{
 		TypeName:        r.Type,
 		PriorState:      encode(prior.Value),

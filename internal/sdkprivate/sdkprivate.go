@@ -30,6 +30,13 @@ func IsSDKs(private []byte) bool {
 	return string(private) == "null" || data[TimeoutsKey] != nil || data[VersionKey] != nil
 }
 
+// HasDamagedTimeouts reports whether private data holds timeouts that the SDK would panic on.
+func HasDamagedTimeouts(private []byte) bool {
+	data, _ := Parse(private)
+	var timeouts map[string]float64
+	return data[TimeoutsKey] != nil && (json.Unmarshal(data[TimeoutsKey], &timeouts) != nil || timeouts == nil)
+}
+
 var bookkeeping = regexp.MustCompile(`^(?:null|\{(?:,?"` + TimeoutsKey +
 	`":\{(?:,?"(?:create|read|update|delete|default)":\d+)*\}|,?"` + VersionKey + `":"\d+")*\})$`)
 

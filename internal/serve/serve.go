@@ -14,6 +14,8 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/emptypb"
+
+	"github.com/planbridge/planbridge/internal/pending"
 )
 
 // Provider is a server that has something to clean up.
@@ -30,7 +32,11 @@ func Plugin(provider Provider) error {
 	if err != nil {
 		return err
 	}
-	server := grpc.NewServer(grpc.MaxRecvMsgSize(math.MaxInt32), grpc.WaitForHandlers(true))
+	var journal pending.Journal
+	server := grpc.NewServer(grpc.MaxRecvMsgSize(math.MaxInt32), grpc.WaitForHandlers(true), grpc.UnaryInterceptor(
+		func(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+			return handle(journal.With(ctx), req)
+		}))
 	pulumirpc.RegisterResourceProviderServer(server, provider)
 
 	// A write to the standard error of a dead engine must not end a create that is under way.
@@ -43,6 +49,7 @@ func Plugin(provider Provider) error {
 	})
 	go func() {
 		if awaitEngineExit() {
+			journal.Abandon()
 			server.GracefulStop()
 		}
 	}()

@@ -1,0 +1,69 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/planbridge/planbridge/internal/pending"
+	"github.com/planbridge/planbridge/internal/secrecy"
+	"github.com/planbridge/planbridge/prc"
+)
+
+// create applies a plan, and leaves a record of the new object if the engine dies.
+func (c *resourceCall) create(request context.Context, plan *prc.Plan, timeout time.Duration) (id string, _ prc.Object, err error) {
+	end := pending.Watch(request, c.urn)
+	defer func() { end(id, err != nil) }()
+	object, err := c.resource.Apply(c.ctx, plan, timeout)
+	if object.Exists() {
+		id = c.idOf(object, noID)
+	}
+	return id, object, err
+}
+
+// checkRecord is Diff's look at the record of an interrupted create. A replacement that deletes first
+// is refused now, rather than after the delete.
+func (c *resourceCall) checkRecord(id string, deletesFirst bool) error {
+	if deletesFirst {
+		// A record with this very ID stays: the engine also asks about an object that it has deleted.
+		return c.refuseSecondCreate(id)
+	}
+	pending.Settle(c.urn, id)
+	return nil
+}
+
+// refuseSecondCreate fails if an earlier run made an object, other than the one held, that it could not
+// report. It adopts nothing, since stacks in different backends can have the same URNs.
+func (c *resourceCall) refuseSecondCreate(held string) error {
+	record, err := pending.Find(c.urn)
+	if record == nil || held != "" && record.ID == held {
+		return err
+	}
+	discard := "rm " + shellWord(pending.Path(c.urn))
+	if record.ID == "" {
+		return fmt.Errorf("an earlier run was killed while process %d was creating this resource. Wait for that process "+
+			"to end, and try again. If it has ended, look for an object that it made, then discard the record:\n    %s",
+			record.PID, discard)
+	}
+	var advice string
+	if record.Failed {
+		advice = "Its create failed, so then have it replaced:\n    pulumi state taint " + shellWord(c.urn) + "\n"
+	}
+	token, _ := splitURN(c.urn)
+	return fmt.Errorf("an earlier run was killed after it made the object %q for this resource, and another create "+
+		"could duplicate it. To adopt the object, give the resource the `import` option with that ID, or run:\n"+
+		"    pulumi refresh --clear-pending-creates\n    pulumi import --protect=false %s %s %s\n%s"+
+		"If the object is gone, or belongs to another backend's stack, discard the record:\n    %s",
+		record.ID, shellWord(token), shellWord(c.name), shellWord(record.ID), advice, discard)
+}
+
+// readForRepair finds out how far a failed create got. What it left in state is mostly its plan.
+func (c *resourceCall) readForRepair(stored prc.Object) (prc.Object, error) {
+	object, err := c.resource.Read(c.ctx, stored, 0)
+	if err == nil && !object.Exists() {
+		err = errors.New("the object whose create failed is gone; run `pulumi refresh`")
+	}
+	object.Value = secrecy.Copy(stored.Value, object.Value)
+	return object, err
+}

@@ -1,0 +1,91 @@
+// Package limit refuses values too deep or too large to work on, before anything else walks them.
+package limit
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
+)
+
+// The limits of one top-level property.
+const (
+	// Depth counts lists, maps and objects inside each other.
+	Depth = 200
+	// Values counts the property's value and all inside it.
+	Values = 1_000_000
+	// Bytes counts strings and keys.
+	Bytes = 128 << 20
+)
+
+// Inputs returns inputs with each property that is past a limit unknown, so that the rest can still be
+// validated, and a problem for each.
+func Inputs(inputs prop.Fields) (prop.Fields, []convert.Problem) {
+	problems := exceeded(inputs, true)
+	if len(problems) > 0 {
+		inputs = maps.Clone(inputs)
+	}
+	for _, problem := range problems {
+		inputs[problem.Path[0].Key] = prop.Unknown()
+	}
+	return inputs, problems
+}
+
+// Stored checks only the depth of outputs. A provider may return any amount, and must still be able to
+// delete what it made.
+func Stored(outputs prop.Fields) error {
+	if problems := exceeded(outputs, false); len(problems) > 0 {
+		return fmt.Errorf("the stored output %w; correct it with `pulumi state edit`", problems[0])
+	}
+	return nil
+}
+
+func exceeded(fields prop.Fields, sized bool) []convert.Problem {
+	var problems []convert.Problem
+	for name, v := range fields {
+		m := meter{sized: sized}
+		if reason := m.measure(v, 0); reason != "" {
+			problems = append(problems, convert.Problem{Path: tfvalue.Path{{Key: name}}, Reason: reason})
+		}
+	}
+	slices.SortFunc(problems, func(a, b convert.Problem) int { return strings.Compare(a.Error(), b.Error()) })
+	return problems
+}
+
+type meter struct {
+	sized         bool
+	values, bytes int
+}
+
+// measure stops at the first limit that v is past, and returns the reason.
+func (m *meter) measure(v *structpb.Value, depth int) string {
+	v = prop.Plain(v)
+	m.values++
+	m.bytes += len(v.GetStringValue())
+	switch {
+	case depth > Depth:
+		return fmt.Sprintf("the value is nested more than %d levels deep", Depth)
+	case m.sized && m.values > Values:
+		return fmt.Sprintf("the value holds more than %d elements", Values)
+	case m.sized && m.bytes > Bytes:
+		return fmt.Sprintf("the value holds more than %d MiB of text", Bytes>>20)
+	}
+	for _, elem := range v.GetListValue().GetValues() {
+		if reason := m.measure(elem, depth+1); reason != "" {
+			return reason
+		}
+	}
+	for key, field := range v.GetStructValue().GetFields() {
+		m.bytes += len(key)
+		if reason := m.measure(field, depth+1); reason != "" {
+			return reason
+		}
+	}
+	return ""
+}
