@@ -46,6 +46,8 @@ var layerOf = map[string]string{
 	"internal/pgserver":        "development",
 	"internal/tour":            "development",
 	"internal/workload":        "program",
+	"internal/depot":           "program",
+	"internal/faults":          "program",
 	"examples":                 "program",
 	"cmd":                      "program",
 

@@ -1,0 +1,85 @@
+package faults_test
+
+import (
+	"testing"
+
+	"github.com/planbridge/planbridge/internal/clitest"
+	"github.com/planbridge/planbridge/internal/depot"
+)
+
+func TestFailedCreateIsReplacedUnlessTheAuthorRepairsIt(t *testing.T) {
+	s := newStack(t)
+	program := crates("plain Crate", "refreshed Crate", "unmade Crate", "repaired Repaired label: wanted", "seen Repaired label: wanted")
+	result := s.failUp(program, orders{
+		"plain create after": depot.Fail, "refreshed create after": depot.Fail, "unmade create before": depot.Fail,
+		"repaired create after": depot.Fail, "seen create after": depot.Fail,
+	})
+	wantText(t, result.Output, "the depot is on fire")
+	// The state has the label that these two creates planned. They had not got as far as setting it.
+	for _, crate := range s.cloud.Crates() {
+		crate.Label = ""
+		s.cloud.Put(crate)
+	}
+	s.Run("refresh", "--skip-preview", "--target", urn("Crate", "refreshed"), "--target", urn("Repaired", "seen"))
+
+	result = s.Up(program)
+	s.WantChanges(result, map[string]string{
+		"plain": clitest.DeleteFirst, "refreshed": clitest.DeleteFirst, "unmade": "create", "repaired": "update", "seen": "update",
+	})
+	wantText(t, result.Output, "will be replaced: its create failed")
+	s.wantCloud("plain north", "refreshed north", "unmade north", "repaired north wanted", "seen north wanted")
+	s.Run("preview", "--expect-no-changes")
+}
+
+func TestFailedUpdateKeepsWhatTheProviderReports(t *testing.T) {
+	s := newStack(t)
+	s.Up(crates("early Crate label: old", "late Crate label: old, name: before"))
+	program := crates("early Crate label: new", "late Crate label: new, name: after")
+	s.failUp(program, orders{"early update before": depot.Fail, "late update after": depot.Fail})
+	s.wantCloud("early north old", "late north new")
+	s.Up(program)
+	s.wantCloud("early north new", "late north new")
+	s.Run("destroy", "--skip-preview")
+	s.wantCloud()
+}
+
+func TestUnreadyObjectIsReplacedOnlyWhenTheUserAsks(t *testing.T) {
+	s := newStack(t)
+	program := crates("asked Watched replaceUnready: true", "healthy Watched replaceUnready: true",
+		"declined Watched replaceUnready: false", "silent Watched")
+	s.Up(program)
+	for _, crate := range s.cloud.Crates() {
+		crate.Ready = crate.Slot == "healthy"
+		s.cloud.Put(crate)
+	}
+	s.Run("preview", "--expect-no-changes") // the check looks at the stored state only
+	s.Run("refresh", "--skip-preview")
+	result := s.Up(program)
+	s.WantChanges(result, map[string]string{"asked": clitest.DeleteFirst})
+	wantText(t, result.Output, "will be replaced: it is not ready: the crate is open")
+
+	// Setting the input is no change by itself.
+	s.WantChanges(s.Up(crates("asked Watched", "healthy Watched label: unreadable", "silent Watched replaceUnready: false")),
+		map[string]string{"healthy": "update", "declined": "delete"})
+	s.WriteProgram(crates("healthy Watched label: unreadable, replaceUnready: true"))
+	wantText(t, s.Fail("preview").Output, `"healthy"`, "checking whether the object is ready: the label is unreadable")
+}
+
+func TestRefreshBeforeUpdateMendsDriftWithNoRefresh(t *testing.T) {
+	s := newStack(t)
+	program := crates("drifted Fresh label: mine", "deleted Fresh", "ordinary Crate label: mine")
+	s.Up(program)
+	for _, crate := range s.cloud.Crates() {
+		crate.Label = "theirs"
+		s.cloud.Put(crate)
+	}
+	s.cloud.Remove(s.idOf("deleted"))
+	s.Up(program)
+	labels := map[string]string{}
+	for _, crate := range s.cloud.Crates() {
+		labels[crate.Slot] = "label " + crate.Label
+	}
+	if labels["drifted"] != "label mine" || labels["deleted"] != "label " || labels["ordinary"] != "label theirs" {
+		t.Errorf("the cloud holds %q", labels)
+	}
+}

@@ -1,0 +1,244 @@
+package faults_test
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/planbridge/planbridge/internal/depot"
+)
+
+var (
+	interruptions = flag.Int("interruptions", len(faults), "how many interruptions the fault run makes")
+	seed          = flag.Uint64("seed", 1, "the fault run's seed")
+)
+
+const stackSize = 50
+
+// A fault happens at one event. Its order is for that operation.
+type fault struct {
+	name  string
+	act   func(depot.Event)
+	order depot.Order
+}
+
+var faults = []fault{
+	{"CLI killed", killCLI, depot.Outlive},
+	{"Ctrl-C", pressCtrlC, depot.AwaitCancel},
+	{"plugin killed", killPlugin, depot.Fail},
+	{"panic", nil, depot.Panic},
+	{"error", nil, depot.Fail},
+}
+
+var (
+	changes = []string{"create", "replace", "update", "delete"}
+	phases  = []depot.Phase{depot.Before, depot.Unanswered, depot.After}
+)
+
+// wish is what the program says of one resource.
+type wish struct{ slot, typ, name, zone, label, options string }
+
+// tally counts objects. InWindow are those lost as docs/recovery.md says that they can be.
+type tally struct{ lost, duplicated, wrong, inWindow, adopted int }
+
+type faultRun struct {
+	*stack
+	random *rand.Rand
+	wishes []wish
+	serial int
+	tally  tally
+}
+
+func TestFaultRun(t *testing.T) {
+	r := &faultRun{stack: newStack(t), random: rand.New(rand.NewPCG(*seed, 0))}
+	for range stackSize {
+		r.wishes = append(r.wishes, r.newWish())
+	}
+	r.converge()
+	made := map[string]int{}
+	for i := 0; i < *interruptions; {
+		f, change, phase := faults[i%len(faults)], changes[i%len(changes)], phases[r.random.IntN(len(phases))]
+		r.editProgram()
+		touched, happened := r.interrupt(f, change, phase)
+		if !happened {
+			continue // what earlier runs left undone had turned the change into another
+		}
+		i++
+		made[f.name]++
+		r.recover(f)
+		r.audit(f, touched)
+		t.Logf("%d: %s at %s (%s): %+v", i, f.name, change, phase, r.tally)
+		if i%20 == 0 || i == *interruptions {
+			r.converge()
+		}
+	}
+	r.Run("destroy", "--skip-preview")
+	r.wantCloud()
+	t.Logf("%d interruptions %v over %d resources, seed %d: %+v", *interruptions, made, stackSize, *seed, r.tally)
+}
+
+func (r *faultRun) fresh(prefix string) string {
+	r.serial++
+	return fmt.Sprint(prefix, r.serial)
+}
+
+// newWish takes turns between IDs that are serial, fixed and generated, and both orders of replacement.
+func (r *faultRun) newWish() wish {
+	w := wish{slot: r.fresh("r"), typ: "Crate", zone: "north", label: "first"}
+	switch r.random.IntN(4) {
+	case 0:
+		w.name = r.fresh("n")
+	case 1:
+		w.typ = "Named"
+	case 2:
+		w.options = "deleteBeforeReplace: false, "
+	}
+	return w
+}
+
+// editProgram makes two changes of each kind.
+func (r *faultRun) editProgram() {
+	for i, index := range r.random.Perm(stackSize)[:6] {
+		switch w := &r.wishes[index]; {
+		case i < 2:
+			*w = r.newWish()
+		case i < 4:
+			w.zone = r.fresh("z")
+		case w.name != "" && i == 4:
+			w.name = r.fresh("n") // the ID changes too
+		default:
+			w.label = r.fresh("l")
+		}
+	}
+}
+
+func (r *faultRun) program(imports map[string]string) string {
+	lines := make([]string, len(r.wishes))
+	for i, w := range r.wishes {
+		lines[i] = fmt.Sprintf("%s %s zone: %s, label: %s", w.slot, w.typ, w.zone, w.label)
+		if w.name != "" {
+			lines[i] += ", name: " + w.name
+		}
+		lines[i] += " | " + w.options
+		if i%5 == 4 {
+			lines[i] += "dependsOn: ['${" + r.wishes[i-1].slot + "}'], "
+		}
+		if id := imports[w.slot]; id != "" {
+			lines[i] += "import: " + id
+		}
+	}
+	return crates(lines...)
+}
+
+// interrupt applies the program, with a fault in the first or second change of a kind. It returns the
+// slots in which a create or an update began.
+func (r *faultRun) interrupt(f fault, change string, phase depot.Phase) (touched map[string]bool, happened bool) {
+	held, wished := map[string]bool{}, map[string]bool{}
+	for _, crate := range r.cloud.Crates() {
+		held[crate.Slot] = true
+	}
+	for _, w := range r.wishes {
+		wished[w.slot] = true
+	}
+	if phase == depot.Unanswered && f.order == depot.AwaitCancel {
+		f.order = depot.IgnoreCancel
+	} else if phase == depot.Unanswered && f.act == nil {
+		phase = depot.After // a provider that fails before it has the ID loses the object under any tool
+	}
+
+	var mutex sync.Mutex
+	touched, skip := map[string]bool{}, r.random.IntN(2)
+	r.cloud.On(func(e depot.Event) depot.Order {
+		mutex.Lock()
+		defer mutex.Unlock()
+		slot, kind := e.Crate.Slot, string(e.Op)
+		touched[slot] = touched[slot] || e.Op != depot.Delete
+		if e.Op != depot.Update && held[slot] && wished[slot] {
+			kind = "replace"
+		}
+		if kind != change || e.Phase != phase {
+			return depot.Proceed
+		}
+		if skip--; skip != -1 {
+			return depot.Proceed
+		}
+		if f.act != nil {
+			f.act(e)
+		}
+		return f.order
+	})
+	r.WriteProgram(r.program(nil))
+	_, err := r.Start("up", "--skip-preview").Wait()
+	r.cloud.AwaitProviders()
+	r.cloud.On(nil)
+
+	mutex.Lock()
+	defer mutex.Unlock()
+	if skip >= 0 && err != nil {
+		r.t.Fatal(err)
+	}
+	return touched, skip < 0
+}
+
+// recover takes the steps of docs/recovery.md, but for the last `up`, which is the next one to interrupt.
+func (r *faultRun) recover(f fault) {
+	if f.order == depot.Outlive {
+		r.Run("cancel", "--yes")
+	}
+	r.Run("refresh", "--skip-preview", "--clear-pending-creates")
+	r.tally.adopted += len(r.records())
+	r.adoptRecords(r.program)
+}
+
+// audit compares the state with the cloud, and removes the objects that the stack does not know.
+func (r *faultRun) audit(f fault, touched map[string]bool) {
+	unclaimed, current := map[string]depot.Crate{}, map[string]bool{}
+	for _, crate := range r.cloud.Crates() {
+		unclaimed[crate.ID] = crate
+	}
+	count := func(n *int, format string, args ...any) {
+		*n++
+		r.t.Errorf(format, args...)
+	}
+	for _, e := range r.entries() {
+		if e.PendingReplacement {
+			continue
+		}
+		crate := unclaimed[e.Outputs.ID]
+		delete(unclaimed, e.Outputs.ID)
+		current[crate.Slot] = current[crate.Slot] || !e.Delete && touched[crate.Slot]
+		if crate != e.Outputs.Crate || crate.Slot != e.URN.Name() || !crate.Ready && !e.Outputs.Envelope.Tainted {
+			count(&r.tally.wrong, "the state holds %+v, but the cloud %+v", e, crate)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(unclaimed)) {
+		switch crate := unclaimed[id]; {
+		case f.name == "plugin killed" && touched[crate.Slot]:
+			r.tally.inWindow++
+		case current[crate.Slot]:
+			count(&r.tally.duplicated, "%+v is a duplicate", crate)
+		default:
+			count(&r.tally.lost, "%+v is lost", crate)
+		}
+		r.cloud.Remove(id)
+	}
+	if pending := r.State().Pending; len(pending) > 0 {
+		count(&r.tally.wrong, "still pending: %v", pending)
+	}
+}
+
+func (r *faultRun) converge() {
+	r.Up(r.program(nil))
+	want := make([]string, len(r.wishes))
+	for i, w := range r.wishes {
+		want[i] = w.slot + " " + w.zone + " " + w.label
+	}
+	r.wantCloud(want...)
+	if records := r.records(); len(records) > 0 {
+		r.t.Fatalf("records are left: %v", records)
+	}
+}
