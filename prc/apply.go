@@ -57,11 +57,13 @@ func (r *Resource) Delete(ctx context.Context, prior Object, timeout time.Durati
 			return err
 		}
 		planned.Private = resp.PlannedPrivate
+		if planned.Identity, err = r.decodeIdentity(resp.PlannedIdentity); err != nil {
+			return err
+		}
 	}
 	if r.keepsSDKTimeouts(prior.Private) {
 		planned.Private = withTimeout(planned.Private, "delete", timeout)
 	}
-	planned.Identity = prior.Identity
 	result, _, err := r.askToApply(ctx, prior, planned, tfvalue.Null())
 	if err == nil && result.Exists() {
 		return errors.New("the provider returned an object after the delete")

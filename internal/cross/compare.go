@@ -20,14 +20,16 @@ type comparison struct {
 	Result
 	terraformLens, pulumiLens lens
 	step                      int
+	openTofu                  bool
 	address                   string
 	// diverged says that an intended difference has left the two sides with different objects.
 	diverged bool
 }
 
 // compare ends at the first step that differs, since the later ones would only repeat it.
-func compare(member *script.Member, terraform, pulumi *trace.Case) Result {
+func compare(member *script.Member, terraform, pulumi *trace.Case, openTofu bool) Result {
 	c := &comparison{
+		openTofu:      openTofu,
 		Result:        Result{member: member, Terraform: terraform, Pulumi: pulumi},
 		terraformLens: lensFor(terraform, pulumi, member.Generated),
 		pulumiLens:    lensFor(pulumi, terraform, member.Generated),
@@ -93,7 +95,7 @@ func (c *comparison) compareRuns(tf, pu trace.Step) {
 			c.diverged = c.diverged || c.sparedByKnownValue(pu.Plan.Resource(c.address), pu.Apply.Resource(c.address))
 		}
 	}
-	if c.diverged || !c.sameOutcome("apply", tf.Apply, pu.Apply) {
+	if !c.sameOutcome("apply", tf.Apply, pu.Apply) || c.diverged {
 		return
 	}
 	for _, c.address = range c.member.Addresses {
@@ -126,11 +128,13 @@ func (c *comparison) preview(tf, pu *trace.Resource) {
 		c.calls("preview", last(validations), last(pu.Of(trace.Validate)), c.ignoredValue)
 	}
 	sameAction := c.texts("preview: action", string(tf.Action), string(c.action(tf, pu)))
-	// A taint forces a replacement by no attribute, and the engine needs one.
-	if sameAction && tf.Action.Replaces() && len(tf.Forcing) > 0 {
-		c.texts("preview: what forces the replacement", strings.Join(tf.Forcing, ", "), strings.Join(pu.Forcing, ", "))
+	if !sameAction || !c.dependentGuessed(pu) {
+		// A taint forces a replacement by no attribute, and the engine needs one.
+		if sameAction && len(tf.Forcing) > 0 {
+			c.texts("preview: what forces the replacement", strings.Join(tf.Forcing, ", "), strings.Join(pu.Forcing, ", "))
+		}
+		c.decidingPlans("preview", tf, pu)
 	}
-	c.decidingPlans("preview", tf, pu)
 	if plans := last(tf.Of(trace.Plan)); sameAction && tf.Action != trace.None && len(plans) > 0 {
 		c.outputs("preview", plans[0], pu, c.ignoredOutput)
 	}
@@ -256,7 +260,7 @@ func (c *comparison) call(where string, tf, pu *trace.Call, allow allowance) {
 			continue
 		}
 		c.values(where+" "+theirs.Name, theirs.Value(), ours.Value(), func(path tfvalue.Path) bool {
-			return c.timeoutsOption(tf, theirs.Name, path) || allow != nil && allow(theirs.Name, path)
+			return c.noIdentity(theirs) || c.timeoutsOption(tf, theirs.Name, path) || allow != nil && allow(theirs.Name, path)
 		})
 	}
 }

@@ -35,6 +35,9 @@ type Options struct {
 	SavedPlan bool
 	// SkipReplan leaves out the second preview of each step.
 	SkipReplan bool
+	// Stateless says that no provider changes anything, so an apply that one case spoils can be repeated
+	// until that case is found.
+	Stateless bool
 	// NewServer makes the bridges. The default is bridge.New.
 	NewServer func(bridge.Package) bridge.Server
 }
@@ -58,7 +61,7 @@ func Run(ctx context.Context, options Options, cases []Case) ([]Result, error) {
 		return nil, err
 	}
 	for i, member := range b.members {
-		results = append(results, compare(member, terraform[i].Trace, pulumi[i].Trace))
+		results = append(results, compare(member, terraform[i].Trace, pulumi[i].Trace, options.OpenTofu))
 	}
 	return results, nil
 }

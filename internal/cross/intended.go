@@ -23,6 +23,8 @@ const (
 	ReplacedPrivate    Intended = "A replacement's delete gets the old private data"
 	DeleteNotPreviewed Intended = "A delete is planned when it runs"
 	UpdateAfterFailure Intended = "An update follows a failed one"
+	DependentGuessed   Intended = "A dependent is planned with whole inputs unknown"
+	NoIdentity         Intended = "OpenTofu 1.11 has no resource identity"
 	SavedOnlyOnChange  Intended = "Upgraded state is saved with the next change"
 	SparedByKnownValue Intended = "A replacement is decided again once its values are known"
 )
@@ -78,7 +80,7 @@ func (c *comparison) ignoredOutput(_ string, path tfvalue.Path) bool {
 func (c *comparison) replacedPrivate(tf, pu *trace.Call) allowance {
 	differs := !bytes.Equal(tf.Field(trace.PlannedPrivate).Raw, pu.Field(trace.PlannedPrivate).Raw)
 	return func(field string, _ tfvalue.Path) bool {
-		return c.excuse(ReplacedPrivate, differs && slices.Contains([]string{trace.PlannedPrivate, "Delete.Get", "Delete.Timeout"}, field))
+		return c.excuse(ReplacedPrivate, field == "PlannedIdentity" || differs && slices.Contains([]string{trace.PlannedPrivate, "Delete.Get", "Delete.Timeout"}, field))
 	}
 }
 
@@ -95,6 +97,18 @@ func (c *comparison) action(tf, pu *trace.Resource) trace.Action {
 // deleteNotPreviewed reports whether Terraform's plan is a delete's, which is compared with the apply.
 func (c *comparison) deleteNotPreviewed(tf *trace.Resource) bool {
 	return c.excuse(DeleteNotPreviewed, tf.Action == trace.Delete && len(tf.Of(trace.Plan)) > 0)
+}
+
+// dependentGuessed reports whether the engine settled on a replacement before it had checked the inputs.
+func (c *comparison) dependentGuessed(pu *trace.Resource) bool {
+	checked := slices.IndexFunc(pu.Calls, func(call *trace.Call) bool { return call.Method == trace.Validate })
+	return c.excuse(DependentGuessed, pu.Action == trace.ReplaceDeleteFirst && checked > 0 &&
+		!slices.ContainsFunc(pu.Calls[checked:], func(call *trace.Call) bool { return call.RPC.Name == "Diff" }))
+}
+
+// noIdentity allows an identity where OpenTofu sends none.
+func (c *comparison) noIdentity(theirs trace.Field) bool {
+	return c.excuse(NoIdentity, c.openTofu && strings.HasSuffix(theirs.Name, "Identity") && theirs.Raw == nil)
 }
 
 // savedOnlyOnChange allows another stored form of the same upgraded state, unless the given step wrote it.

@@ -46,12 +46,18 @@ func (b *batch) playStep(ctx context.Context, side trace.Side, changes, refreshe
 			return err
 		}
 		for a, phase := range planned {
-			a.Trace.Steps[step].Plan = phase
+			a.Trace.Steps[step].Plan, a.Trace.Steps[step].Apply = phase, nil
 		}
 		if run = run.Without(planned); len(run.Actors) == 0 {
 			return nil
 		}
 		applied, err := side.Apply(ctx, run)
+		if _, spoiled := errors.AsType[*trace.Spoiled](err); spoiled && !b.Stateless {
+			for _, phase := range applied {
+				phase.Fail("the apply of the whole batch failed; run this case alone. " + err.Error())
+			}
+			err = side.Keep(run)
+		}
 		for a, phase := range applied {
 			a.Trace.Steps[step].Apply = phase
 		}

@@ -66,6 +66,7 @@ func unknowns() []Case {
 	named := thing(fields{"name": forceNew(), "zone": {Type: schema.TypeString, Optional: true, Computed: true}},
 		onWrite(func(d data) error { return d.Set("zone", "near "+d.Get("name").(string)) }))
 	const follower = "resource \"x_thing\" \"follower\" {\n note = x_thing.it.zone\n}"
+	const dependent = "resource \"x_thing\" \"dependent\" {\n name = x_thing.it.zone\n}"
 	return []Case{
 		steps("unknown in a map in a list, bridge 1943",
 			thing(fields{"spec": blocks(schema.TypeList, fields{"tags": texts(schema.TypeMap)})}),
@@ -79,7 +80,7 @@ func unknowns() []Case {
 
 		steps("a reference follows a replacement", named, up(`name = "a"`).and(follower), up(`name = "b"`).and(follower)),
 
-		steps("an unknown turns out to be the old value", named, up(`name = "a"`), up(`name = unknown("a")`)),
+		steps("a replacement spreads to a dependent", named, up(`name = "a"`).and(dependent), up(`name = "b"`).and(dependent)),
 
 		steps("unknown blocks",
 			thing(fields{"rule": blocks(schema.TypeSet, fields{"port": optional(schema.TypeInt)})}),

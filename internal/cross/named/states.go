@@ -72,13 +72,16 @@ func withIdentity(r *schema.Resource) {
 	r.Identity = &schema.ResourceIdentity{SchemaFunc: func() fields {
 		return fields{"region": {Type: schema.TypeString, RequiredForImport: true}}
 	}}
-	r.CreateContext = crud(func(d data) error {
-		identity, err := d.Identity()
-		if err != nil {
-			return err
-		}
-		return identity.Set("region", "north")
-	}).inContext
+	onWrite(setIdentity)(r)
+	onRead(setIdentity)(r)
+}
+
+func setIdentity(d data) error {
+	identity, err := d.Identity()
+	if err != nil {
+		return err
+	}
+	return identity.Set("region", "north")
 }
 
 func secrets() []Case {

@@ -67,7 +67,7 @@ func (s *Side) command(run trace.Run, m mode, args ...string) (trace.Phases, err
 
 	if failure != nil && !c.explains(result) {
 		if len(run.Actors) > 1 {
-			return nil, &trace.Spoiled{Command: "pulumi " + args[0], Output: failure.Error()}
+			return c.phases, &trace.Spoiled{Command: "pulumi " + args[0], Output: failure.Error()}
 		}
 		c.phases[run.Actors[0]].Fail(failure.Error())
 	}
@@ -76,11 +76,11 @@ func (s *Side) command(run trace.Run, m mode, args ...string) (trace.Phases, err
 	return c.phases, nil
 }
 
-// explains reports whether the run failed only because operations of some cases did.
+// explains gives each case the engine's own errors about it, and reports whether the others ran to their end.
 func (c *command) explains(result pulumicli.Result) bool {
 	for _, d := range result.Diagnostics {
 		if index, _ := ownerOf(string(d.URN)); d.Severity == "error" && index >= 0 && len(c.phases[c.actors[index]].Errors) == 0 {
-			return false
+			c.phases[c.actors[index]].Fail(d.Message)
 		}
 	}
 	return c.mode == applying && !c.cutShort && len(c.run.Without(c.phases).Actors) < len(c.run.Actors)
@@ -106,7 +106,7 @@ func (c *command) noteActions(steps []pulumicli.Step) {
 // noteLeaks looks for each case's secrets in what the run printed and stored.
 func (c *command) noteLeaks(printed string) {
 	state := sync.OnceValue(func() string {
-		text, _ := os.ReadFile(c.side.stack.StatePath()) // readState reports a state that is missing
+		text, _ := os.ReadFile(c.side.stack.StatePath()) // Keep reports a state that is missing
 		return string(text)
 	})
 	for _, a := range c.run.Actors {

@@ -70,8 +70,6 @@ func (f *front) bridgeFor(ctx context.Context, urn string) bridge.Server {
 		}}
 		f.server = f.side.newServer(pkg)
 		if f.handshake != nil {
-			// The engine's address is left out: the provider's log is not compared.
-			f.handshake.EngineAddress = ""
 			_, _ = f.server.Handshake(ctx, f.handshake) // it has succeeded once already
 		}
 	})

@@ -85,9 +85,9 @@ func (s *Side) Refresh(_ context.Context, run trace.Run) (trace.Phases, error) {
 func (s *Side) change(run trace.Run, m mode, args ...string) (trace.Phases, error) {
 	phases, err := s.command(run, m, args...)
 	if err != nil {
-		return nil, err
+		return phases, err
 	}
-	return phases, s.readState(run)
+	return phases, s.Keep(run)
 }
 
 func (s *Side) shapesOf(a *trace.Actor, step int) (*shape.Package, error) {

@@ -94,7 +94,8 @@ func (s *Side) writeState(run trace.Run) error {
 	return os.WriteFile(s.stack.StatePath(), state, 0o600)
 }
 
-func (s *Side) readState(run trace.Run) error {
+// Keep implements trace.Side.
+func (s *Side) Keep(run trace.Run) error {
 	state, err := os.ReadFile(s.stack.StatePath())
 	if err != nil {
 		return err

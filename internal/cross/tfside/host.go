@@ -105,7 +105,19 @@ func (h *host) PlanResourceChange(
 func (h *host) ApplyResourceChange(
 	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
 ) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	return h.ProviderServer.ApplyResourceChange(h.enter(ctx, &req.TypeName), req)
+	phase := h.aliases[req.TypeName].phase
+	resp, err := h.ProviderServer.ApplyResourceChange(h.enter(ctx, &req.TypeName), req)
+	// Terraform does not say which resource a failed delete belongs to.
+	if resp != nil {
+		h.lock.Lock()
+		defer h.lock.Unlock()
+		for _, d := range resp.Diagnostics {
+			if d.Severity == tfprotov6.DiagnosticSeverityError {
+				phase.Fail(message(d.Summary, d.Detail))
+			}
+		}
+	}
+	return resp, err
 }
 
 func (h *host) ReadResource(

@@ -70,13 +70,18 @@ func readEvents(output []byte, run trace.Run, phases trace.Phases) (unclaimed []
 			r.Action = action
 		}
 		if d := e.Diagnostic; d.Severity == "error" {
-			message := strings.TrimSuffix(d.Summary+": "+d.Detail, ": ")
-			if !blame(run, phases, d.Range.Filename+" "+d.Address+" "+message, message) {
-				unclaimed = append(unclaimed, message)
+			text := message(d.Summary, d.Detail)
+			noted := slices.ContainsFunc(run.Actors, func(a *trace.Actor) bool { return slices.Contains(phases[a].Errors, text) })
+			if !blame(run, phases, d.Range.Filename+" "+d.Address+" "+text, text) && !noted {
+				unclaimed = append(unclaimed, text)
 			}
 		}
 	}
 	return unclaimed
+}
+
+func message(summary, detail string) string {
+	return strings.TrimSpace(strings.TrimSuffix(summary+": "+detail, ": "))
 }
 
 func blame(run trace.Run, phases trace.Phases, clues, message string) (claimed bool) {

@@ -55,9 +55,9 @@ func (s *Side) Replan(ctx context.Context, run trace.Run) (trace.Phases, error) 
 func (s *Side) Apply(ctx context.Context, run trace.Run) (trace.Phases, error) {
 	phases, err := s.record(ctx, run, "apply", "saved.plan")
 	if err != nil {
-		return nil, err
+		return phases, err
 	}
-	return phases, s.readState(run)
+	return phases, s.Keep(run)
 }
 
 // Refresh implements trace.Side.
@@ -69,7 +69,7 @@ func (s *Side) Refresh(ctx context.Context, run trace.Run) (trace.Phases, error)
 	if run = run.Without(phases); err != nil || len(run.Actors) == 0 {
 		return phases, err
 	}
-	return phases, s.readState(run)
+	return phases, s.Keep(run)
 }
 
 func (s *Side) plan(ctx context.Context, run trace.Run, args ...string) (trace.Phases, error) {
@@ -103,7 +103,7 @@ func (s *Side) record(ctx context.Context, run trace.Run, verb string, args ...s
 	unclaimed := readEvents(output, run, phases)
 	if err != nil && (len(unclaimed) > 0 || len(run.Without(phases).Actors) == len(run.Actors)) {
 		if err = fmt.Errorf("%w%s", err, strings.Join(unclaimed, "\n")); len(run.Actors) > 1 {
-			return nil, err
+			return phases, err
 		}
 		phases[run.Actors[0]].Fail(err.Error())
 	}

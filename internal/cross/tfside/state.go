@@ -33,8 +33,8 @@ func (s *Side) stateFile(run trace.Run) ([]byte, error) {
 	return json.Marshal(state)
 }
 
-// readState shares the state file out among the run's actors.
-func (s *Side) readState(run trace.Run) error {
+// Keep shares the state file out among the run's actors.
+func (s *Side) Keep(run trace.Run) error {
 	data, err := os.ReadFile(filepath.Join(s.dir, stateName))
 	if err != nil {
 		return err

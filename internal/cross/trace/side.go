@@ -60,6 +60,8 @@ type Side interface {
 	Plan(ctx context.Context, run Run) (Phases, error)
 	// Apply applies the last plan. Its actors are those for which Plan did not fail.
 	Apply(ctx context.Context, run Run) (Phases, error)
+	// Keep takes in the state that a spoiled Apply left, which is otherwise dropped.
+	Keep(run Run) error
 	Refresh(ctx context.Context, run Run) (Phases, error)
 	// Replan plans the step again, with every value known.
 	Replan(ctx context.Context, run Run) (Phases, error)
