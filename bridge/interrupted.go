@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/planbridge/planbridge/internal/pending"
@@ -51,11 +52,17 @@ func (c *resourceCall) refuseSecondCreate(held string) error {
 		advice = "Its create failed, so then have it replaced:\n    pulumi state taint " + shellWord(c.urn) + "\n"
 	}
 	token, _ := splitURN(c.urn)
-	return fmt.Errorf("an earlier run was killed after it made the object %q for this resource, and another create "+
-		"could duplicate it. To adopt the object, give the resource the `import` option with that ID, or run:\n"+
-		"    pulumi refresh --clear-pending-creates\n    pulumi import --protect=false %s %s %s\n%s"+
-		"If the object is gone, or belongs to another backend's stack, discard the record:\n    %s",
-		record.ID, shellWord(token), shellWord(c.name), shellWord(record.ID), advice, discard)
+	operands := shellWord(token) + " " + shellWord(c.name) + " " + shellWord(record.ID)
+	if strings.Contains(operands, " -") {
+		operands = "-- " + operands
+	}
+	return fmt.Errorf(`an earlier run was killed after it made the object %q for this resource, and another create could duplicate it.
+To adopt the object, give the resource the import option with that ID or, if the stack does not list the resource, run:
+    pulumi refresh --clear-pending-creates
+    pulumi import --protect=false %s
+If the stack lists it with that very ID, remove its pendingReplacement with "pulumi state edit" instead, and refresh.
+%sIf the object is gone, or belongs to another backend's stack, discard the record:
+    %s`, record.ID, operands, advice, discard)
 }
 
 // readForRepair finds out how far a failed create got. What it left in state is mostly its plan.

@@ -116,6 +116,9 @@ func TestCreateOutlivesTheEngineAndIsNotRepeated(t *testing.T) {
 	program := crates("saved Crate", "orphan Crate name: \"it's $HOME\" | dependsOn: ['${saved}']")
 	program = strings.ReplaceAll(program, "$HOME", "$$HOME")
 	s.interruptUp(program, orders{"orphan create before": depot.Outlive}, killCLI)
+	if len(s.records()) != 2 { // the engine never said that it had stored the first
+		t.Errorf("records: %v", s.records())
+	}
 	s.Run("cancel", "--yes")
 
 	refusal := s.Fail("up", "--skip-preview").Output

@@ -32,7 +32,7 @@ func (c Change) at(step tfvalue.Step) Change {
 // Drift returns the stored inputs with the values that changed and that the provider would change
 // back. If there are none, it returns the very inputs.
 func Drift(root *shape.Node, inputs *structpb.Struct, change Change) *structpb.Struct {
-	config, _ := convert.StoredInputs(root, structpb.NewStructValue(inputs))
+	config, _ := convert.StoredInputs(root, prop.Object(inputs.GetFields()))
 	drifted := drift(root, config, change)
 	if drifted.Equal(config) {
 		return inputs
