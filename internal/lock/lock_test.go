@@ -44,7 +44,7 @@ collar collar one<@DogCollar> optional
 name name string required
 @DogCollar
   charm charms list<string> optional
-  odd+key odd+key map<string> optional
+  odd+key oddKey map<string> optional
 `
 
 func sampleCatalog() *Catalog {

@@ -11,8 +11,12 @@ var directives = strings.NewReplacer("{{%", "{{&#37;", "\r\n", "\n")
 // text keeps a description from being read as anything but prose.
 func text(description string) string { return directives.Replace(strings.TrimSpace(description)) }
 
-// line is text for deprecations, which SDK generators put in comments and strings of one line.
-func line(message string) string { return strings.Join(strings.Fields(text(message)), " ") }
+var delimiters = strings.NewReplacer("*/", "* /", `"`, "'", `\`, "\u2216")
+
+// line is text for deprecations, which SDK generators put in comments and strings of one line, unescaped.
+func line(message string) string {
+	return delimiters.Replace(strings.Join(strings.Fields(text(message)), " "))
+}
 
 // repositoryPath returns a repository's address as the start of a Go import path.
 func repositoryPath(repository string) string {

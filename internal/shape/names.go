@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/pulumi/inflector"
 
@@ -92,6 +93,9 @@ func nameFields(object *Node, rename func(*tfschema.Node) []string) {
 			choices[i] = rename(field.Schema)
 		}
 		if choices[i] == nil {
+			choices[i] = renameForBinder(field.Schema.Name)
+		}
+		if choices[i] == nil {
 			choices[i] = pluralChoices(object, field)
 		}
 		if choices[i] == nil {
@@ -106,6 +110,22 @@ func nameFields(object *Node, rename func(*tfschema.Node) []string) {
 			claim(i, name)
 		}
 	}
+}
+
+// renameForBinder moves a field off the names that a package schema or an SDK cannot hold at any depth.
+func renameForBinder(name string) []string {
+	isLetter := func(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+	isOdd := func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	switch {
+	case name == "pulumi":
+		return []string{"pulumi_info", "pulumi_"}
+	case !strings.ContainsFunc(name, isLetter):
+		name = "field_" + name
+	case !strings.ContainsFunc(name, isOdd):
+		return nil
+	}
+	name = strings.Join(strings.FieldsFunc(name, isOdd), "_")
+	return []string{name, name + "_"}
 }
 
 func pluralChoices(object, field *Node) []string {
@@ -130,8 +150,6 @@ func renameInResource(pkg, resource string, hasReadyCheck bool) func(*tfschema.N
 		switch name := attribute.Name; {
 		case name == "id" && !attribute.Implicit && (attribute.Configurable() || attribute.Kind != tfschema.String):
 			return []string{resource + "_id", pkg + "_" + resource + "_id", "resource_id", pkg + "_id", "id_"}
-		case name == "pulumi":
-			return []string{"pulumi_info", "pulumi_"}
 		case name == "urn", hasReadyCheck && Camel(name) == ReplaceUnreadyInput:
 			return []string{pkg + "_" + name, name + "_"}
 		case strings.HasPrefix(name, "__"):

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/planbridge/planbridge/bridge/override"
@@ -38,7 +39,8 @@ type Package struct {
 	// Check, unless nil, may refuse a type when Shape first resolves it.
 	Check func(*Shape) error
 
-	types   [kindCount][]*Type
+	types [kindCount][]*Type
+	// byToken is keyed in lower case, as Pulumi refuses tokens that differ only in case.
 	byToken map[string]*Type
 }
 
@@ -111,28 +113,33 @@ func (p *Package) overrideOf(kind Kind, name string) *override.Resource {
 // alphabetical order gets it, and the others get a number after their name.
 func (p *Package) assignTokens() {
 	all := slices.Concat(p.types[:]...)
-	for _, t := range all {
-		if t.Token = t.Override.Token; t.Token != "" {
-			p.byToken[t.Token] = t
+	claim := func(t *Type, token string) bool {
+		key := strings.ToLower(token)
+		free := token != "" && p.byToken[key] == nil
+		if free {
+			p.byToken[key] = t
 		}
+		return free
 	}
 	for _, t := range all {
-		if token := p.Rules.lockedToken(t.Kind, t.Name); t.Token == "" && token != "" && p.byToken[token] == nil {
-			t.Token, p.byToken[token] = token, t
+		t.Token = t.Override.Token
+		claim(t, t.Token)
+	}
+	for _, t := range all {
+		if token := p.Rules.lockedToken(t.Kind, t.Name); t.Token == "" && claim(t, token) {
+			t.Token = token
 		}
 	}
 	for _, t := range all {
 		for n, suffix := 2, ""; t.Token == ""; n, suffix = n+1, strconv.Itoa(n) {
-			if token := p.Rules.defaultToken(t.Kind, t.Name, suffix); p.byToken[token] == nil {
-				t.Token, p.byToken[token] = token, t
+			if token := p.Rules.defaultToken(t.Kind, t.Name, suffix); claim(t, token) {
+				t.Token = token
 			}
 		}
 	}
 	for _, t := range all {
 		for _, alias := range t.Override.Aliases {
-			if p.byToken[alias] == nil {
-				p.byToken[alias] = t
-			}
+			claim(t, alias)
 		}
 	}
 }
@@ -142,12 +149,14 @@ func (p *Package) Types(kind Kind) []*Type { return p.types[kind] }
 
 // Lookup returns the shape of the type that has a token, now or as an alias.
 func (p *Package) Lookup(token string) (*Shape, error) {
-	t := p.byToken[token]
-	if t == nil {
-		return nil, fmt.Errorf("the package %s has no %s%s",
-			p.Rules.Name, token, suggest.DidYouMean(token, slices.Sorted(maps.Keys(p.byToken))))
+	if t := p.Find(token); t != nil {
+		return t.Shape()
 	}
-	return t.Shape()
+	var tokens []string
+	for _, t := range slices.Concat(p.types[:]...) {
+		tokens = append(tokens, t.Token)
+	}
+	return nil, fmt.Errorf("the package %s has no %s%s", p.Rules.Name, token, suggest.DidYouMean(token, tokens))
 }
 
 // Shape resolves the type, once.
@@ -249,9 +258,9 @@ func (p *Package) resolveConfig() (*Node, error) {
 }
 
 // Find returns the type that has a token, now or as an alias, or nil.
-func (p *Package) Find(token string) *Type { return p.byToken[token] }
+func (p *Package) Find(token string) *Type { return p.byToken[strings.ToLower(token)] }
 
-// Displaced returns the names of the types that did not get the token they wanted, by that token.
+// Displaced returns the names of the types that did not get the token they wanted, by that token in lower case.
 func (p *Package) Displaced() map[string]string {
 	displaced := map[string]string{}
 	for _, t := range slices.Concat(p.types[:]...) {
@@ -259,7 +268,7 @@ func (p *Package) Displaced() map[string]string {
 			continue
 		}
 		if wanted := cmp.Or(p.Rules.lockedToken(t.Kind, t.Name), p.Rules.DefaultToken(t.Kind, t.Name)); wanted != t.Token {
-			displaced[wanted] = t.Name
+			displaced[strings.ToLower(wanted)] = t.Name
 		}
 	}
 	return displaced

@@ -42,6 +42,7 @@ func TestPropertyNames(t *testing.T) {
 		"a numeric id is not":              {fields: Fields{Output(Of("id", tfschema.Number))}, want: "dogId"},
 		"a renamed id yields to a sibling": {fields: Fields{String("dog_id"), String("id")}, want: "dogId petDogId"},
 		"nested objects may have an id":    {fields: Fields{Blocks("toy", String("id"), String("urn"))}, want: "toys id urn"},
+		"names that no schema may hold":    {fields: Fields{Blocks("toy", String("1"), String("a b"), String("pulumi"))}, want: "toys field1 aB pulumiInfo"},
 		"hidden keys are avoided":          {fields: Fields{String("__meta")}, want: "petMeta"},
 		"an override names a nested field": {
 			fields: Fields{Blocks("toy", String("size"))}, overrides: map[string]override.Field{"toy.size": {Name: "bulk"}}, want: "toys bulk",
@@ -84,7 +85,7 @@ func TestTokens(t *testing.T) {
 	catalog := &Catalog{
 		Resources: Types{
 			"tf_dog_house": nil, "tf_3d_bone": nil, "tf_provider": nil, "tf_a1": nil, "tf_a_1": nil, "tf_cat": nil, "tf_kitten": nil,
-			"tf_vet_visit": nil, "tf_vet_lab_test": nil, "tf_vet": nil, "tf_omitted": nil,
+			"tf_vet_visit": nil, "tf_vet_lab_test": nil, "tf_vet": nil, "tf_omitted": nil, "tf_doghouse": nil,
 		},
 		DataSources: Types{"tf_dog_house": nil},
 		Ephemerals:  Types{"tf_vet_pass": nil},
@@ -102,7 +103,8 @@ func TestTokens(t *testing.T) {
 	}
 	want := []string{
 		"tf_3d_bone pet:index/threeDBone:ThreeDBone", "tf_a1 pet:index/a1:A1", "tf_a_1 pet:index/a12:A12",
-		"tf_cat pet:index/cat2:Cat2", "tf_dog_house pet:index/dogHouse:DogHouse", "tf_kitten pet:index/cat:Cat",
+		"tf_cat pet:index/cat2:Cat2", "tf_dog_house pet:index/dogHouse:DogHouse", "tf_doghouse pet:index/doghouse2:Doghouse2",
+		"tf_kitten pet:index/cat:Cat",
 		"tf_provider pet:index/petProvider:PetProvider", "tf_vet pet:vet/vet:Vet", "tf_vet_lab_test pet:lab/test:Test",
 		"tf_vet_visit pet:vet/visit:Visit", "tf_dog_house pet:index/getDogHouse:getDogHouse",
 		"tf_vet_pass pet:vet/openPass:openPass", "dog_years pet:index/dogYears:dogYears",

@@ -46,7 +46,7 @@ func (c *checker) fields(section string, in scope, root *shape.Node, overrides m
 
 func (c *checker) name(where string, in scope, top bool, parent, field *shape.Node) {
 	name := field.Override.Name
-	reserved := top && (in.resource || in.config) && (name == "id" || name == "urn" || name == "pulumi") ||
+	reserved := name == "pulumi" || top && (in.resource || in.config) && (name == "id" || name == "urn") ||
 		top && in.config && name == "version" || top && in.readyCheck && name == shape.ReplaceUnreadyInput
 	switch {
 	case name == "":

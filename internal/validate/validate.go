@@ -202,8 +202,8 @@ func (c *checker) token(where string, t *shape.Type) {
 		c.report(where, "%q is taken by the provider and its settings", t.Token)
 	case c.owners[folded] != "":
 		c.report(where, "%q is also the token at %s", t.Token, c.owners[folded])
-	case c.displaced()[t.Token] != "":
-		c.report(where, "%q is the token of %s; give that one a Token too", t.Token, c.displaced()[t.Token])
+	case c.displaced()[folded] != "":
+		c.report(where, "%q is the token of %s; give that one a Token too", t.Token, c.displaced()[folded])
 	}
 	c.owners[folded] = where
 }

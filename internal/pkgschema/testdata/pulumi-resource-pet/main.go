@@ -1,0 +1,92 @@
+// Command pulumi-resource-pet is a provider with one of each thing that a generated SDK spells.
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/bridge/override"
+	"github.com/planbridge/planbridge/prc/sdkv2"
+)
+
+// awkward would end a comment or a string in each language, were it not kept as text.
+const awkward = "Ends */ \"quotes\" \"\"\" `ticks` ${x} %{y} {{% ref #/types/nothing %}} <b> C:\\new\r\nand \\"
+
+type fields = map[string]*schema.Schema
+
+func text() *schema.Schema { return &schema.Schema{Type: schema.TypeString, Optional: true} }
+
+func blocks(maxItems int, of fields) *schema.Schema {
+	return &schema.Schema{Type: schema.TypeList, Optional: true, MaxItems: maxItems, Elem: &schema.Resource{Schema: of}}
+}
+
+func size() *schema.Schema {
+	return blocks(1, fields{"inches": {Type: schema.TypeInt, Required: true}})
+}
+
+func nothing(context.Context, *schema.ResourceData, any) diag.Diagnostics { return nil }
+
+func createDog(_ context.Context, d *schema.ResourceData, owner any) diag.Diagnostics {
+	d.SetId("dog-1")
+	photo, err := os.ReadFile(d.Get("photo").(string))
+	if err != nil {
+		return diag.FromErr(err)
+	}
+	d.Set("summary", owner.(string)+" "+string(photo))
+	return diag.FromErr(d.Set("chip", "chip-4711"))
+}
+
+func readBreed(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+	d.SetId("breed-1")
+	return diag.FromErr(d.Set("trait", []any{map[string]any{"word": "calm " + d.Get("name").(string)}}))
+}
+
+func provider() *schema.Provider {
+	dog := fields{
+		"name":    {Type: schema.TypeString, Required: true, Description: awkward},
+		"legacy":  {Type: schema.TypeString, Optional: true, Deprecated: awkward},
+		"photo":   text(),
+		"dog":     text(),
+		"tags":    {Type: schema.TypeMap, Optional: true},
+		"collar":  blocks(1, fields{"size": size(), "old": {Type: schema.TypeBool, Optional: true, Deprecated: awkward}}),
+		"toy":     blocks(0, fields{"size": size(), "label": text()}),
+		"summary": {Type: schema.TypeString, Computed: true},
+		"chip":    {Type: schema.TypeString, Computed: true, Sensitive: true},
+	}
+	breed := fields{
+		"name":  {Type: schema.TypeString, Required: true},
+		"trait": {Type: schema.TypeList, Computed: true, Elem: &schema.Resource{Schema: fields{"word": {Type: schema.TypeString, Computed: true}}}},
+	}
+	return &schema.Provider{
+		Schema: fields{"owner": blocks(1, fields{"name": text()}), "retries": {Type: schema.TypeInt, Optional: true, Deprecated: awkward}},
+		ConfigureContextFunc: func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
+			return d.Get("owner.0.name"), nil
+		},
+		ResourcesMap: map[string]*schema.Resource{
+			"pet_dog":        {Schema: dog, Description: awkward, CreateContext: createDog, ReadContext: nothing, UpdateContext: nothing, DeleteContext: nothing},
+			"pet_dog_collar": {Schema: fields{"name": text()}, DeprecationMessage: awkward},
+			"pet_vet_visit":  {Schema: fields{"id": text(), "urn": text(), "bill": size()}},
+		},
+		DataSourcesMap: map[string]*schema.Resource{
+			"pet_breed": {Schema: breed, ReadContext: readBreed},
+			"pet_dog":   {Schema: fields{"name": text()}, DeprecationMessage: awkward},
+		},
+	}
+}
+
+func main() {
+	bridge.Main(bridge.Package{
+		Name: "pet", Version: "1.0.0", Upstream: sdkv2.New(provider),
+		About:   bridge.About{Description: awkward, Language: map[string]map[string]any{"go": {"importBasePath": "example.com/typed/sdk/pet"}}},
+		Modules: map[string]string{"pet_vet_": "vet"},
+		Resources: map[string]override.Resource{"pet_dog": {Fields: map[string]override.Field{
+			"name": {AutoName: &override.AutoName{}}, "photo": {File: override.AssetPath},
+		}}, "pet_vet_visit": {Fields: map[string]override.Field{
+			"bill": {Flatten: override.No}, "bill.inches": {Name: "length"},
+		}}},
+	})
+}
