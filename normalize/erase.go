@@ -18,6 +18,27 @@ func WithoutUnknowns(v tfvalue.Value) tfvalue.Value {
 	return v.MapElems(func(_ int, elem tfvalue.Value) tfvalue.Value { return WithoutUnknowns(elem) })
 }
 
+// WithoutRemoved returns stored state, which follows no schema, less the fields that the schema lacks.
+func WithoutRemoved(node *tfschema.Node, stored tfvalue.Value) tfvalue.Value {
+	if node.Kind == tfschema.Object {
+		for _, key := range stored.Keys() {
+			if node.Field(key) == nil {
+				stored = stored.Without(key)
+			}
+		}
+	}
+	keys := stored.Keys()
+	return stored.MapElems(func(i int, elem tfvalue.Value) tfvalue.Value {
+		switch {
+		case node.Kind == tfschema.Object && keys != nil:
+			return WithoutRemoved(node.Field(keys[i]), elem)
+		case node.Elem != nil && (node.Kind == tfschema.Map) == (keys != nil):
+			return WithoutRemoved(node.Elem, elem)
+		}
+		return elem
+	})
+}
+
 // erase nulls the attributes that match. Like Terraform, it does not look inside a plain attribute.
 func erase(node *tfschema.Node, v tfvalue.Value, match func(*tfschema.Node) bool) tfvalue.Value {
 	return v.MapElems(func(i int, value tfvalue.Value) tfvalue.Value {

@@ -90,6 +90,35 @@ func TestProposedNewCarriesOverWhatWasComputed(t *testing.T) {
 	}
 }
 
+func TestProposedNewOnNestedAttributes(t *testing.T) {
+	made := func() *tfschema.Node { return st.Computed(st.Object("made", st.Computed(st.String("uid")))) }
+	root := tfschema.NewObject(
+		st.Nested(st.Blocks("list", ruleFields()...)),
+		st.As(tfschema.Map, st.Nested(st.Blocks("map", ruleFields()...))),
+		st.As(tfschema.Set, st.Nested(st.Blocks("set", st.String("port"), made()))))
+	for _, c := range []struct{ prior, config, want string }{
+		// An unknown element becomes an object of unknowns, but in a list only where it has a prior one.
+		{`null`, `{"map": {"a": "?"}}`, `{"map": {"a": {"port": "?", "uid": "?"}}}`},
+		{`null`, `{"set": ["?"]}`, `{"set": [{"port": "?", "made": "?"}]}`},
+		{`{"list": [{}]}`, `{"list": ["?", "?"]}`, `{"list": [{"port": "?", "uid": "?"}, "?"]}`},
+		// A computed nested attribute keeps a set's element from pairing.
+		{`{"set": [{"port": "1", "made": {"uid": "a"}}]}`, `{"set": [{"port": "1"}]}`, `{"set": [{"port": "1"}]}`},
+	} {
+		st.Want(t, root, normalize.ProposedNew(root, st.Value(t, root, c.prior), st.Value(t, root, c.config)), c.want)
+	}
+}
+
+func TestStoredStateLosesTheFieldsThatTheSchemaHasDropped(t *testing.T) {
+	stored, err := tfvalue.FromJSON([]byte(`{"gone": 1, "tags": {"gone": "a"}, "set": [{"port": "1", "gone": 1}], "list": {"gone": 1}}`), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = `{"list":{"gone":1},"set":[{"port":"1"}],"tags":{"gone":"a"}}`
+	if got := string(normalize.WithoutRemoved(firewall, stored).JSON()); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestIgnoredPathsKeepTheirPriorValues(t *testing.T) {
 	const prior = `{"name": "old", "arn": "x", "tags": {"a": "old", "b": "old"}, "list": [{"port": "old"}]}`
 	for _, c := range []struct{ path, config, want string }{

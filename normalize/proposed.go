@@ -30,17 +30,21 @@ func ProposedNew(object *tfschema.Node, prior, config tfvalue.Value) tfvalue.Val
 }
 
 func proposedElements(field *tfschema.Node, prior, config tfvalue.Value) tfvalue.Value {
-	if prior.Len() == 0 {
-		return config
-	}
 	partner := func(i int, _ tfvalue.Value) tfvalue.Value { return prior.At(i) }
-	switch field.Kind {
-	case tfschema.Map:
+	switch {
+	case field.Kind == tfschema.Map:
 		partner = func(i int, _ tfvalue.Value) tfvalue.Value { return prior.Get(config.Keys()[i]) }
-	case tfschema.Set:
+	case field.Kind == tfschema.Set && prior.Len() > 0:
 		partner = setPartners(field.Elem, prior)
 	}
 	return config.MapElems(func(i int, elem tfvalue.Value) tfvalue.Value {
+		switch {
+		case field.Kind == tfschema.List && i >= prior.Len():
+			return elem
+		case elem.IsUnknown():
+			// Terraform builds the element field by field, so it comes out known, with unknown content.
+			return tfvalue.ObjectOf(field.Elem, slices.Repeat([]tfvalue.Value{elem}, len(field.Elem.Fields)))
+		}
 		return ProposedNew(field.Elem, partner(i, elem), elem)
 	})
 }
@@ -81,7 +85,7 @@ func plainContent(object *tfschema.Node, elem tfvalue.Value) string {
 
 // couldYield reports whether a prior object or collection of objects differs from a configured one
 // only where the provider was free to compute. As in Terraform, only what the prior one holds is
-// compared, and a nested set must be equal as a whole.
+// compared, a nested set must be equal as a whole, and a nested attribute never counts as computed.
 func couldYield(node *tfschema.Node, configured, prior tfvalue.Value) bool {
 	for i, before := range prior.Elems() {
 		child := node.Child(i)
@@ -92,7 +96,7 @@ func couldYield(node *tfschema.Node, configured, prior tfvalue.Value) bool {
 		case now.Equal(before):
 		case child.Kind == tfschema.Set:
 			return false
-		case node.Elem != nil || child.IsBlock() || child.Form == tfschema.NestedAttribute && !now.IsNull():
+		case node.Elem != nil || child.Form != tfschema.Attribute:
 			if !couldYield(child, now, before) {
 				return false
 			}

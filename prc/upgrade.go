@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/normalize/tfvalue"
 )
 
@@ -28,6 +29,10 @@ func (r *Resource) Upgrade(ctx context.Context, stored Stored) (Object, error) {
 	}
 	if stored.Version > r.Schema.Version {
 		return Object{}, newerError("schema", stored.Version, r.Schema.Version)
+	}
+	// A provider may drop an attribute without a new version, and then has no upgrader for it.
+	if stored.Version == r.Schema.Version {
+		stored.Value = normalize.WithoutRemoved(r.Schema.Root, stored.Value)
 	}
 	resp, err := r.session.server.UpgradeResourceState(ctx, &tfprotov6.UpgradeResourceStateRequest{
 		TypeName: r.Type,

@@ -74,7 +74,9 @@ type TypeError struct {
 	Want tfschema.Kind
 }
 
-func (e *TypeError) Error() string { return fmt.Sprintf("the value at %q is not a valid %s", e.Path, e.Want) }
+func (e *TypeError) Error() string {
+	return fmt.Sprintf("the value at %q is not a valid %s", e.Path, e.Want)
+}
 
 func under(step Step, err error) error {
 	if typeErr, ok := errors.AsType[*TypeError](err); ok {

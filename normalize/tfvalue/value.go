@@ -98,7 +98,9 @@ func (v Value) IsUnknown() bool { return v.unknown }
 func (v Value) IsPresent() bool { return v.kind != tfschema.None }
 
 // HasUnknown reports whether v or anything inside it is unknown.
-func (v Value) HasUnknown() bool { return v.unknown || slices.ContainsFunc(v.Elems(), Value.HasUnknown) }
+func (v Value) HasUnknown() bool {
+	return v.unknown || slices.ContainsFunc(v.Elems(), Value.HasUnknown)
+}
 
 // IsSecret reports whether v itself is marked secret. The mark takes no part in comparisons, and
 // never reaches the provider.
