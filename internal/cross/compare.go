@@ -67,7 +67,7 @@ func (c *comparison) compareStep(tf, pu trace.Step) {
 	}
 	c.address = ""
 	switch want := c.member.Steps[c.step].Fails; {
-	case len(c.Differences) > 0:
+	case len(c.Differences) > 0 || c.diverged:
 	case want == "" && tf.Error() != "":
 		c.Rejected = tf.Error()
 	case want != "" && !(strings.Contains(tf.Error(), want) && strings.Contains(pu.Error(), want)):
@@ -94,6 +94,10 @@ func (c *comparison) compareRuns(tf, pu trace.Step) {
 			c.preview(tf.Plan.Resource(c.address), pu.Plan.Resource(c.address))
 			c.diverged = c.diverged || c.sparedByKnownValue(pu.Plan.Resource(c.address), pu.Apply.Resource(c.address))
 		}
+	}
+	if c.previewNotBinding(tf.Apply) {
+		c.diverged = true
+		return
 	}
 	if !c.sameOutcome("apply", tf.Apply, pu.Apply) || c.diverged {
 		return
@@ -135,7 +139,7 @@ func (c *comparison) preview(tf, pu *trace.Resource) {
 		}
 		c.decidingPlans("preview", tf, pu)
 	}
-	if plans := last(tf.Of(trace.Plan)); sameAction && tf.Action != trace.None && len(plans) > 0 {
+	if plans := last(tf.Of(trace.Plan)); tf.Action == pu.Action && tf.Action != trace.None && len(plans) > 0 {
 		c.outputs("preview", plans[0], pu, c.ignoredOutput)
 	}
 }

@@ -2,6 +2,8 @@ package cross
 
 import (
 	"bytes"
+	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -27,6 +29,8 @@ const (
 	NoIdentity         Intended = "OpenTofu 1.11 has no resource identity"
 	SavedOnlyOnChange  Intended = "Upgraded state is saved with the next change"
 	SparedByKnownValue Intended = "A replacement is decided again once its values are known"
+	SecrecyOnly        Intended = "A change of secrecy alone is an update by each tool's own rule"
+	PreviewNotBinding  Intended = "A preview does not bind the update"
 )
 
 // An allowance reports whether a difference at a path in a call's field is intended.
@@ -91,6 +95,9 @@ func (c *comparison) action(tf, pu *trace.Resource) trace.Action {
 		pu.DiffResponse.GetChanges() == pulumirpc.DiffResponse_DIFF_NONE) {
 		return trace.None
 	}
+	if c.secrecyOnly(tf, pu) {
+		return tf.Action
+	}
 	return pu.Action
 }
 
@@ -124,4 +131,25 @@ func (c *comparison) savedOnlyOnChange(step int) allowance {
 func (c *comparison) sparedByKnownValue(previewed, applied *trace.Resource) bool {
 	return c.excuse(SparedByKnownValue,
 		previewed.Unknowns && previewed.Action.Replaces() && applied.DiffResponse != nil && len(applied.DiffResponse.GetReplaces()) == 0)
+}
+
+// previewNotBinding reports whether Terraform refused an apply because it was planned otherwise before.
+func (c *comparison) previewNotBinding(applied *trace.Phase) bool {
+	return c.excuse(PreviewNotBinding, strings.Contains(applied.Error(), "Provider produced inconsistent final plan"))
+}
+
+// secrecyOnly reports whether one side alone updates, though the provider plans no change: Terraform when
+// its marks move, or Pulumi when the program's sensitive calls do.
+func (c *comparison) secrecyOnly(tf, pu *trace.Resource) bool {
+	moved := tf.Action == trace.Update && pu.Action == trace.None && tf.Change != nil &&
+		reflect.DeepEqual(tf.Change.Change.Before, tf.Change.Change.After) && !hasTrue(tf.Change.Change.AfterUnknown)
+	if before, now := c.member.Steps[max(c.step-1, 0)].HCL, c.member.Steps[c.step].HCL; tf.Action == trace.None && pu.Action == trace.Update {
+		moved = before != now && strings.Contains(before+now, "sensitive(")
+	}
+	return c.excuse(SecrecyOnly, moved)
+}
+
+func hasTrue(marks any) bool {
+	text, _ := json.Marshal(marks)
+	return bytes.Contains(text, []byte("true"))
 }

@@ -44,7 +44,8 @@ func Spell(node *shape.Node, v cty.Value) *structpb.Value {
 	for i, elem := range v.AsValueSlice() {
 		elems = append(elems, Spell(Element(node, i), elem))
 	}
-	if node != nil && node.Flatten && len(elems) <= 1 {
+	// An empty list is how a program tells a flattened attribute's empty from its absent.
+	if node != nil && node.Flatten && (len(elems) == 1 || len(elems) == 0 && node.Schema.IsBlock()) {
 		return append(elems, structpb.NewNullValue())[0]
 	}
 	return prop.Array(elems...)

@@ -1,6 +1,7 @@
 package pulumiside
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -82,8 +83,33 @@ func noteOutputs(into *trace.Resource, root *shape.Node, outputs *structpb.Struc
 	into.Shown = r.read(root, prop.Object(outputs.GetFields()), "", false)
 	into.Exposed = slices.Compact(r.exposed)
 	into.Show = func(state cty.Value) cty.Value {
-		return (&reader{forComparison: true}).read(root, hclstep.Spell(root, state), "", true)
+		return (&reader{forComparison: true}).read(root, hclstep.Spell(root, flattenable(root, state)), "", true)
 	}
+}
+
+// flattenable returns a state with what outputs can show of each flattened list: its first element, or
+// null. SDKv2 can leave more than MaxItems.
+func flattenable(node *shape.Node, v cty.Value) cty.Value {
+	switch t := v.Type(); {
+	case node == nil || v.IsNull() || !v.IsKnown() || !v.CanIterateElements():
+		return v
+	case t.IsObjectType() || t.IsMapType():
+		fields := v.AsValueMap()
+		for key, field := range fields {
+			fields[key] = flattenable(cmp.Or(node.Attribute(key), node.Elem), field)
+		}
+		return cty.ObjectVal(fields)
+	}
+	elems := v.AsValueSlice()
+	for i, elem := range elems {
+		elems[i] = flattenable(hclstep.Element(node, i), elem)
+	}
+	if !node.Flatten {
+		return cty.TupleVal(elems)
+	} else if len(elems) == 0 {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	return cty.TupleVal(elems[:1])
 }
 
 // forcing returns the top-level attributes that a diff marks as replacing.
