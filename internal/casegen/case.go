@@ -157,6 +157,11 @@ func (f *Field) Members() []*Field {
 	return f.Fields
 }
 
+// Contains reports whether match holds for the field or any below it.
+func (f *Field) Contains(match func(*Field) bool) bool {
+	return match(f) || f.Elem != nil && f.Elem.Contains(match) || slices.ContainsFunc(f.Fields, func(f *Field) bool { return f.Contains(match) })
+}
+
 // Named returns the field with a name, or nil.
 func Named(fields []*Field, name string) *Field {
 	if i := slices.IndexFunc(fields, func(f *Field) bool { return f.Name == name }); i >= 0 {

@@ -3,6 +3,8 @@ package casegen
 import (
 	"fmt"
 	"math/bits"
+	"slices"
+	"strings"
 
 	"pgregory.net/rapid"
 )
@@ -15,9 +17,9 @@ func Framework(seed int) Case { return fromSeed(frameworkCases, "f", seed) }
 
 var (
 	sdkCases = rapid.Custom(func(t *rapid.T) Case {
-		return drawer{T: t}.draw()
+		return drawer{T: t}.small()
 	}).Filter(func(c Case) bool { return c.ValidateSDK() == nil })
-	frameworkCases = rapid.Custom(func(t *rapid.T) Case { return drawer{T: t, framework: true}.draw() })
+	frameworkCases = rapid.Custom(func(t *rapid.T) Case { return drawer{T: t, framework: true}.small() })
 )
 
 func fromSeed(cases *rapid.Generator[Case], prefix string, seed int) Case {
@@ -62,6 +64,27 @@ func (d drawer) maybe(percent int, t Trait) Trait {
 
 func oneOf[T any](d drawer, choices ...T) T { return choices[d.below(len(choices))] }
 
+// small draws until a case is small. The cost of a case grows much faster than its size, and the chance
+// that it finds a fault more slowly.
+func (d drawer) small() Case {
+	const mostFields, mostLetters = 8, 350
+	for {
+		c := d.draw()
+		long := slices.ContainsFunc(c.Steps, func(s Step) bool { return len(strings.Join(strings.Fields(s.Body), "")) > mostLetters })
+		if !long && countFields(c.Fields) <= mostFields {
+			return c
+		}
+	}
+}
+
+func countFields(fields []*Field) int {
+	count := len(fields)
+	for _, f := range fields {
+		count += countFields(f.Members())
+	}
+	return count
+}
+
 func (d drawer) draw() Case {
 	d.upgrades, d.unknowns, d.secrets = d.chance(25), d.chance(35), d.chance(15)
 	c := Case{Name: "drawn", Fields: d.fields(place{depth: 1, blocks: true, writeOnly: true, dynamic: true})}
@@ -99,6 +122,8 @@ func (d drawer) steps(root *Field) []Step {
 			step.Refresh = true
 		case i == MaxSteps-1 && d.chance(30):
 			step.Destroy = true
+		case d.chance(15):
+			step.config, step.ignored = last.config, last.ignored
 		default:
 			step.config, step.ignored = d.changedContent(root, last.config), last.ignored
 			last = step
@@ -115,10 +140,13 @@ type ignoredPath struct {
 	rest string
 }
 
+// revised fields are not ignored, since the engine would look for them in the first version's inputs.
+const revised = Added | Removed | Renamed | Reshaped | Resized
+
 func (d drawer) ignored(root *Field, config *value) []*ignoredPath {
 	var paths []*ignoredPath
 	for _, f := range root.Fields {
-		if f.Configurable() && !f.Is.Any(WriteOnly|Reshaped|Resized) && d.chance(50) {
+		if f.Configurable() && !f.Is.Any(WriteOnly|revised) && d.chance(50) {
 			paths = append(paths, &ignoredPath{f, d.pathInto(f, config.get(f.Name))})
 		}
 	}
@@ -131,11 +159,14 @@ func (d drawer) pathInto(f *Field, v *value) string {
 	}
 	switch f.Kind {
 	case List:
-		return "[0]" + d.pathInto(f.Elem, v.elems[0])
+		// Pulumi has no path for a flattened list's element but the list's own.
+		if rest := d.pathInto(f.Elem, v.elems[0]); rest != "" || !f.Is.Any(Single) {
+			return "[0]" + rest
+		}
 	case Map:
 		return "[" + oneOf(d, v.keys...) + "]"
 	case Object:
-		if inner := oneOf(d, f.Fields...); inner.Configurable() && !inner.Is.Any(WriteOnly|Added|Removed|Reshaped|Resized) {
+		if inner := oneOf(d, f.Fields...); inner.Configurable() && !inner.Is.Any(WriteOnly|revised) {
 			return "." + inner.Name + d.pathInto(inner, v.get(inner.Name))
 		}
 	}

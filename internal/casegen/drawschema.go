@@ -13,11 +13,12 @@ type place struct {
 	blocks, writeOnly, dynamic bool
 	// computed is inside a field that cannot be configured.
 	computed bool
+	inSet    bool
 }
 
 func (d drawer) fields(at place) []*Field {
 	var fields []*Field
-	for range 1 + d.below(max(2, maxDepth+1-at.depth)) {
+	for range 1 + d.below(max(2, maxDepth-at.depth)) {
 		if name := oneOf(d, fieldNames...); Named(fields, name) == nil {
 			f := d.field(at)
 			f.Name, f.Is = name, f.Is|d.behaviour(f, at)
@@ -36,9 +37,20 @@ func (d drawer) field(at place) *Field {
 	if at.computed {
 		is = Computed
 	}
-	if at.depth == maxDepth || d.chance(55) {
+	if at.depth == maxDepth || d.chance(45) {
 		f := d.plainType(at.depth, at.dynamic)
-		f.Is = is
+		// SDKv2 panics on a map in a set that is computed or holds anything but strings.
+		if f.Is = is; at.inSet && !d.framework {
+			f.Contains(func(part *Field) bool {
+				if part.Kind == Map {
+					part.Elem.Kind = String
+				}
+				if part.Kind == Map && is.Any(Computed) {
+					part.Kind = List
+				}
+				return false
+			})
+		}
 		return f
 	}
 	f := &Field{Kind: oneOf(d, List, Set), Is: is | Nested}
@@ -58,7 +70,14 @@ func (d drawer) field(at place) *Field {
 		writeOnly: at.writeOnly && f.Kind != Set && !f.Is.Any(Computed) && (d.framework || f.Is.Any(Block)),
 		dynamic:   at.dynamic && f.Kind == Object,
 		computed:  is == Computed && !f.Is.Any(Block),
+		inSet:     at.inSet || f.Kind == Set,
 	})}
+	// The framework asks for a single block's required attributes even when the block is absent.
+	for _, member := range object.Fields {
+		if f.Kind == Object && f.Is.Any(Block) && member.Is.Any(Required) {
+			member.Is ^= Required | Optional
+		}
+	}
 	if f.Kind == Object {
 		f.Fields = object.Fields
 	} else {

@@ -57,17 +57,25 @@ func (d drawer) member(f *Field) *value {
 		return nil
 	case f.Is.Any(Required) || d.chance(65):
 		return d.present(f)
-	case d.unknowns && d.chance(5):
+	case d.unknowns && d.canBeUnknown(f) && d.chance(5):
 		return &value{literal: "null", unknown: true}
 	}
 	return nil
 }
 
-func (d drawer) present(f *Field) *value { return d.marked(d.content(f)) }
+func (d drawer) present(f *Field) *value { return d.marked(f, d.content(f)) }
 
-func (d drawer) marked(v *value) *value {
+// canBeUnknown leaves out a single block, which HCL cannot make unknown, and the objects that fail under
+// Terraform: one with a dynamic value inside, and under the framework an element with a required field.
+func (d drawer) canBeUnknown(f *Field) bool {
+	return f.Kind != Object || !f.Is.Any(Block) && !f.Contains(func(part *Field) bool {
+		return part.Kind == Dynamic || d.framework && f.Name == "" && part.Is.Any(Required)
+	})
+}
+
+func (d drawer) marked(f *Field, v *value) *value {
 	marked := *v
-	marked.unknown, marked.secret = d.unknowns && d.chance(12), d.secrets && d.chance(15)
+	marked.unknown, marked.secret = d.unknowns && d.canBeUnknown(f) && d.chance(12), d.secrets && d.chance(15)
 	return &marked
 }
 
@@ -111,7 +119,7 @@ func (d drawer) changed(f *Field, v *value) *value {
 	if v == nil || v.literal != "" || d.chance(8) {
 		return d.present(f)
 	}
-	return d.marked(d.changedContent(f, v))
+	return d.marked(f, d.changedContent(f, v))
 }
 
 func (d drawer) changedContent(f *Field, v *value) *value {

@@ -56,10 +56,23 @@ func fitted(f *Field, v *value) *value {
 		return nil
 	case f.Is.Any(Required) && (v == nil || v.literal == "null" || f.Is.Any(Block) && f.Elem != nil && len(v.elems) == 0):
 		return least(f)
-	case v != nil && f.Is.Any(Single) && len(v.elems) > 1:
-		return &value{elems: v.elems[:1], unknown: v.unknown, secret: v.secret}
+	case v != nil && v.literal == "" && f.Is.Any(Single):
+		return single(f, v)
 	}
 	return v
+}
+
+// single keeps to what a Pulumi program can say of a list that it writes as its only element. An unknown
+// is the list's, and in a list of lists an empty one is the element.
+func single(f *Field, v *value) *value {
+	fitted := &value{unknown: v.unknown, secret: v.secret}
+	if len(v.elems) > 0 {
+		only := *v.elems[0]
+		only.unknown, fitted.elems = false, []*value{&only}
+	} else if f.Elem.Kind == List || f.Elem.Kind == Set {
+		fitted.elems = []*value{{}}
+	}
+	return fitted
 }
 
 func least(f *Field) *value {

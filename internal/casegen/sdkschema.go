@@ -34,11 +34,13 @@ func (c Case) sdkResource(root *Field) *schema.Resource {
 		CreateContext: object.create,
 		ReadContext:   object.read,
 		DeleteContext: object.delete,
-		CustomizeDiff: object.customizeDiff,
 		UseJSONNumber: root.Is.Any(ExactNumbers),
 	}
-	// The SDK refuses an Update that nothing could lead to.
 	for _, f := range root.Fields {
+		if f.Is.Any(Recomputed | Planned | Guarded) {
+			r.CustomizeDiff = object.customizeDiff
+		}
+		// The SDK refuses an Update that nothing could lead to.
 		if f.Configurable() && !f.Is.Any(ForceNew) {
 			r.UpdateContext = object.update
 		}
