@@ -36,7 +36,8 @@ type Case struct {
 	Backend func() map[string]string
 	// Generated names the attributes whose values differ from one backend to the next, such as a random id.
 	Generated []string
-	// Secrets are texts that Pulumi must neither print nor store in the clear.
+	// Secrets are texts that Pulumi must neither print nor store in the clear. No other case of the
+	// same Run may hold them.
 	Secrets []string
 
 	// OpenTofu runs OpenTofu in place of Terraform.

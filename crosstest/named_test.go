@@ -21,9 +21,12 @@ import (
 
 // bridged returns the cases, each with a last step that destroys. Those whose provider is nothing but its
 // type are served by one provider with all their types, which saves most of the time.
-func bridged(list []named.Case, classic func(string) bool) (cases []cross.Case) {
+func bridged(list []named.Case, classic bool) (cases []cross.Case) {
 	newPackage := func(step int, provider func() *schema.Provider) *bridge.Package {
-		return &bridge.Package{Name: "x", Version: fmt.Sprintf("1.%d.0", step), Upstream: sdkv2.New(provider), Classic: classic}
+		return &bridge.Package{
+			Name: "x", Version: fmt.Sprintf("1.%d.0", step), Upstream: sdkv2.New(provider),
+			Classic: func(string) bool { return classic && step > 0 }, // or the create's private data would differ first
+		}
 	}
 	var shared []*bridge.Package
 	var sharedTypes []map[string]*schema.Resource
@@ -75,7 +78,7 @@ func wantSame(t *testing.T, cases []cross.Case, results []cross.Result) {
 }
 
 var (
-	namedCases   = bridged(named.Cases(), nil)
+	namedCases   = bridged(named.Cases(), false)
 	namedResults = sync.OnceValues(func() ([]cross.Result, error) {
 		return cross.Run(context.Background(), cross.Options{}, namedCases)
 	})
@@ -86,7 +89,11 @@ func namedResult(t *testing.T, name string) cross.Result {
 	t.Helper()
 	results, err := namedResults()
 	clitest.Check(t, err)
-	return results[slices.IndexFunc(namedCases, func(c cross.Case) bool { return strings.HasPrefix(c.Name, name) })]
+	return results[indexOf(name)]
+}
+
+func indexOf(name string) int {
+	return slices.IndexFunc(namedCases, func(c cross.Case) bool { return strings.HasPrefix(c.Name, name) })
 }
 
 func TestNamedCasesMatchTerraform(t *testing.T) {
@@ -96,16 +103,18 @@ func TestNamedCasesMatchTerraform(t *testing.T) {
 }
 
 func TestNamedCasesMatchOpenTofuUnderSavedPlans(t *testing.T) {
-	wantSame(t, namedCases, run(t, cross.Options{OpenTofu: true, SavedPlan: true}, namedCases))
+	results := run(t, cross.Options{OpenTofu: true, SavedPlan: true}, namedCases)
+	wantSame(t, namedCases, results)
+	wantIntended(t, results[indexOf("identity is stored")], cross.NoIdentity)
 }
 
 func TestClassicDiffersUntilTheToggleIsSet(t *testing.T) {
-	cases := bridged(named.Classic(), func(string) bool { return true })
+	cases := bridged(named.Classic(), true)
 	t.Setenv("PULUMI_ENABLE_PLAN_RESOURCE_CHANGE", "")
-	results := run(t, cross.Options{}, cases)
+	results := run(t, cross.Options{SkipReplan: true}, cases)
 	for i, want := range []cross.Difference{
 		{Step: 2, Where: "preview: action", Terraform: "none", Pulumi: "replace, deleting first"},
-		{Step: 1, Where: "second preview: action", Terraform: "none", Pulumi: "update"},
+		{Step: 2, Where: "preview: action", Terraform: "none", Pulumi: "update"},
 		{Step: 2, Where: "the provider's functions that ran", Terraform: "CustomizeDiff", Pulumi: "CustomizeDiff, CustomizeDiff"},
 	} {
 		wantDifference(t, cases[i].Name, results[i], want)

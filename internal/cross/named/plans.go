@@ -107,7 +107,7 @@ func Classic() []Case {
 			thing(fields{"rule": blocks(schema.TypeSet, fields{
 				"port": optional(schema.TypeInt), "zone": {Type: schema.TypeString, Optional: true, Computed: true},
 			})}, onWrite(func(d data) error { return d.Set("rule", []any{map[string]any{"port": 1, "zone": "near"}}) })),
-			up("rule { port = 1 }")),
+			up("rule { port = 1 }"), up("rule { port = 1 }")),
 
 		steps("CustomizeDiff on a replacement",
 			thing(fields{"name": forceNew()}, onPlan(func(*schema.ResourceDiff) error { return nil })),

@@ -38,14 +38,14 @@ type command struct {
 	phases trace.Phases
 	// halted has the cases whose further requests do not reach the bridge.
 	halted map[*trace.Actor]error
-	// cutShort says that the engine gave up before the program had ended.
-	cutShort bool
+	// refused has the cases with a resource that the engine did not take.
+	refused map[*trace.Actor]error
 }
 
 func (s *Side) command(run trace.Run, m mode, args ...string) (trace.Phases, error) {
 	c := &command{
 		side: s, mode: m, run: run, hosts: run.Hosts(), phases: run.NewPhases(),
-		actors: map[int]*trace.Actor{}, halted: map[*trace.Actor]error{},
+		actors: map[int]*trace.Actor{}, halted: map[*trace.Actor]error{}, refused: map[*trace.Actor]error{},
 	}
 	for _, a := range run.Actors {
 		c.actors[a.Index] = a
@@ -71,6 +71,9 @@ func (s *Side) command(run trace.Run, m mode, args ...string) (trace.Phases, err
 		}
 		c.phases[run.Actors[0]].Fail(failure.Error())
 	}
+	for a, err := range c.refused {
+		_ = c.failed(a, err) // it returns err
+	}
 	c.noteActions(result.Steps)
 	c.noteLeaks(result.Output + result.Events)
 	return c.phases, nil
@@ -83,7 +86,7 @@ func (c *command) explains(result pulumicli.Result) bool {
 			c.phases[c.actors[index]].Fail(d.Message)
 		}
 	}
-	return c.mode == applying && !c.cutShort && len(c.run.Without(c.phases).Actors) < len(c.run.Actors)
+	return c.mode == applying && len(c.refused) == 0 && len(c.run.Without(c.phases).Actors) < len(c.run.Actors)
 }
 
 var actions = map[string]trace.Action{
@@ -110,8 +113,12 @@ func (c *command) noteLeaks(printed string) {
 		return string(text)
 	})
 	for _, a := range c.run.Actors {
+		shown := printed
+		if c.halted[a] != nil {
+			shown = c.phases[a].Error() // the real engine would have printed this, and stopped
+		}
 		for _, secret := range a.Secrets {
-			if strings.Contains(printed, secret) || strings.Contains(state(), secret) {
+			if strings.Contains(shown, secret) || strings.Contains(state(), secret) {
 				c.phases[a].Leaks = append(c.phases[a].Leaks, secret)
 			}
 		}

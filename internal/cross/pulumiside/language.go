@@ -71,14 +71,14 @@ type monitor struct {
 	client pulumirpc.ResourceMonitorClient
 }
 
-// register returns nil if the engine has given up, which it reports itself.
-func (m monitor) register(ctx context.Context, req *pulumirpc.RegisterResourceRequest) *pulumirpc.RegisterResourceResponse {
+// register returns nil if the engine refuses the request, or has given up on all.
+func (m monitor) register(ctx context.Context, a *trace.Actor, req *pulumirpc.RegisterResourceRequest) *pulumirpc.RegisterResourceResponse {
 	req.Custom, req.AcceptSecrets, req.SupportsPartialValues, req.SupportsResultReporting = true, true, true, true
 	resp, err := m.client.RegisterResource(ctx, req)
 	if err != nil {
 		m.lock.Lock()
 		defer m.lock.Unlock()
-		m.cutShort = true
+		m.refused[a] = err
 	}
 	return resp
 }
@@ -102,7 +102,7 @@ func (m monitor) registerProvider(ctx context.Context, a *trace.Actor) (*registe
 	if p.inputs, err = hclstep.NewScope(a.Trace.Vars, false).Inputs(config, a.Files[m.run.Step].Provider); err != nil {
 		return nil, err
 	}
-	resp := m.register(ctx, &pulumirpc.RegisterResourceRequest{
+	resp := m.register(ctx, a, &pulumirpc.RegisterResourceRequest{
 		Type: p.token, Name: fmt.Sprintf("p%d", a.Host), Version: pkg.Version, Object: p.inputs,
 	})
 	p.reference = resp.GetUrn() + "::" + cmp.Or(resp.GetId(), prop.Unknown().GetStringValue())
@@ -132,7 +132,7 @@ func (m monitor) registerCase(ctx context.Context, a *trace.Actor, provider *reg
 		dependOn(req, r, of.Root, urns)
 		m.side.addresses.Store(req.GetType()+"::"+req.GetName(), r.Address())
 
-		resp := m.register(ctx, req)
+		resp := m.register(ctx, a, req)
 		urns[r.Address()] = resp.GetUrn()
 		value := cty.DynamicVal
 		m.note(a, r.Address(), func(into *trace.Resource) {
@@ -159,6 +159,12 @@ func (m monitor) derive(a *trace.Actor, scope *hclstep.Scope, of *shape.Shape, r
 	}
 	if m.mode == replanning {
 		given.Import = ""
+	}
+	// The engine logs an import before any Check, so there it matters that an SDK marks Sensitive inputs.
+	for name, input := range given.Inputs.GetFields() {
+		if field := of.Root.Field(name); given.Import != "" && field != nil && field.Secret {
+			given.Inputs.Fields[name] = prop.Secret(input)
+		}
 	}
 	return cmp.Or(token, of.Token), given, err
 }
