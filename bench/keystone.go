@@ -45,7 +45,7 @@ func newKeystone() *keystone {
 
 func (k *keystone) settings() workload.Inputs {
 	return workload.Inputs{
-		"authUrl": k.URL + "/v3/", "userName": "nobody", "password": "not-a-password", "domainName": "default", "region": "here",
+		"authUrl": k.URL + "/v3/", "userId": "nobody", "password": "not-a-password", "defaultDomain": "", "region": "here",
 	}
 }
 

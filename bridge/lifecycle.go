@@ -41,13 +41,14 @@ func (p *Package) holdsOnClassic(typeName string) bool {
 	return p.Resources[typeName].Classic || p.Classic != nil && p.Classic(typeName)
 }
 
+// reportLifecycle speaks once for each type, since a message costs a tenth as much as a small plan.
 func (c *resourceCall) reportLifecycle() {
 	s, hasClassicPath := c.server, c.shape.Schema.HasClassicPath
 	if hasClassicPath && s.wantsClassic(c.shape.Name) {
-		c.say(pulumirpc.LogSeverity_DEBUG, "lifecycle: classic")
+		s.log.SayFirst(pulumirpc.LogSeverity_DEBUG, c.urn, "lifecycle: classic, for every "+c.shape.Token)
 		return
 	}
-	c.say(pulumirpc.LogSeverity_DEBUG, "lifecycle: PlanResourceChange")
+	s.log.SayFirst(pulumirpc.LogSeverity_DEBUG, c.urn, "lifecycle: PlanResourceChange, for every "+c.shape.Token)
 	if s.lifecycle.allClassic {
 		c.spoke.Store(true)
 		s.log.Say(pulumirpc.LogSeverity_WARNING, "", lifecycleVariable+" asks for the classic lifecycle, which some resources of "+

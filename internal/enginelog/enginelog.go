@@ -78,9 +78,18 @@ func (l *Logger) Mute() {
 
 // Say sends one of the bridge's own messages, unless it has been said about the resource before.
 func (l *Logger) Say(severity pulumirpc.LogSeverity, urn, message string) {
+	l.sayOnce(urn+"\n"+message, severity, urn, message)
+}
+
+// SayFirst is Say for a message that holds for many resources. Only the first of them gets it.
+func (l *Logger) SayFirst(severity pulumirpc.LogSeverity, urn, message string) {
+	l.sayOnce(message, severity, urn, message)
+}
+
+func (l *Logger) sayOnce(key string, severity pulumirpc.LogSeverity, urn, message string) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if key := urn + "\n" + message; !l.said[key] {
+	if !l.said[key] {
 		l.said[key] = true
 		l.enqueue(&pulumirpc.LogRequest{Severity: severity, Urn: urn, Message: message})
 	}

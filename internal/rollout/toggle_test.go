@@ -53,7 +53,7 @@ func TestTheToggleChoosesTheLifecycleAndAStackMovesBothWays(t *testing.T) {
 				want = "classic"
 			}
 			logged := slices.ContainsFunc(result.Diagnostics, func(d pulumicli.Diagnostic) bool {
-				return d.URN.Name() == name && d.Severity == "debug" && strings.Contains(d.Message, "lifecycle: "+want)
+				return d.Severity == "debug" && strings.Contains(d.Message, "lifecycle: "+want+", for every "+resources[name].Type)
 			})
 			if got := resources[name].Outputs["ranOn"]; got != want || !logged {
 				t.Errorf("with %q, %s ran on %v, want %s; the debug log says so: %t", row.setting, name, got, want, logged)

@@ -28,12 +28,13 @@ type Provider interface {
 // returns when the engine says so or is gone, once the running calls have ended.
 func Plugin(provider Provider) error {
 	defer provider.Close()
+	roomForGarbage()
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
 	var journal pending.Journal
-	server := grpc.NewServer(grpc.MaxRecvMsgSize(math.MaxInt32), grpc.WaitForHandlers(true), grpc.UnaryInterceptor(
+	server := newServer(grpc.MaxRecvMsgSize(math.MaxInt32), grpc.WaitForHandlers(true), grpc.UnaryInterceptor(
 		func(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
 			return handle(journal.With(ctx), req)
 		}))

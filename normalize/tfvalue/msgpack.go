@@ -15,12 +15,25 @@ import (
 
 // Msgpack returns v as the provider protocol carries it.
 func (v Value) Msgpack() []byte {
-	var buf bytes.Buffer
+	buf := bytes.NewBuffer(make([]byte, 0, v.encodedSize()))
 	encoder := msgpack.GetEncoder()
 	defer msgpack.PutEncoder(encoder)
-	encoder.Reset(&buf)
-	v.encode(encoder, &buf)
+	encoder.Reset(buf)
+	v.encode(encoder, buf)
 	return buf.Bytes()
+}
+
+// encodedSize is enough for nearly any value in either encoding, so that a buffer need not grow.
+func (v Value) encodedSize() int {
+	const framing = 6
+	size := framing + len(v.text) + len(v.text)/16
+	for _, key := range v.Keys() {
+		size += framing + len(key)
+	}
+	for _, elem := range v.Elems() {
+		size += elem.encodedSize()
+	}
+	return size
 }
 
 // encode drops the encoder's errors: they can only come from the buffer, which has none.
@@ -87,7 +100,7 @@ func under(step Step, err error) error {
 
 // FromMsgpack reads a value of the given type from the provider protocol's encoding.
 func FromMsgpack(data []byte, node *tfschema.Node) (Value, error) {
-	d := decoder{msgpack.GetDecoder(), bytes.NewReader(data)}
+	d := decoder{msgpack.GetDecoder(), bytes.NewBuffer(data)}
 	defer msgpack.PutDecoder(d.Decoder)
 	d.Reset(d.rest)
 	return d.value(node)
@@ -95,12 +108,24 @@ func FromMsgpack(data []byte, node *tfschema.Node) (Value, error) {
 
 type decoder struct {
 	*msgpack.Decoder
-	rest *bytes.Reader
+	rest *bytes.Buffer
+}
+
+// text returns a string's bytes in place. The library would copy a long one many times over.
+func (d decoder) text() ([]byte, error) {
+	n, err := d.DecodeBytesLen()
+	if err != nil || n < 0 || n > d.rest.Len() {
+		return nil, errMalformed
+	}
+	return d.rest.Next(n), nil
 }
 
 func (d decoder) value(node *tfschema.Node) (Value, error) {
 	v, err := d.untypedErrors(node)
-	if _, typed := errors.AsType[*TypeError](err); err != nil && !typed {
+	if err == nil {
+		return v, nil
+	}
+	if _, typed := errors.AsType[*TypeError](err); !typed {
 		err = &TypeError{Want: node.Kind} // the library's message could quote the value
 	}
 	return v, err
@@ -118,8 +143,8 @@ func (d decoder) untypedErrors(node *tfschema.Node) (Value, error) {
 	}
 	switch node.Kind {
 	case tfschema.String:
-		s, err := d.DecodeString()
-		return String(s), err
+		text, err := d.text()
+		return String(string(text)), err
 	case tfschema.Bool:
 		b, err := d.DecodeBool()
 		return Bool(b), err
@@ -184,15 +209,22 @@ func (d decoder) entries(elem *tfschema.Node) (Value, error) {
 	if err != nil || n > d.rest.Len() {
 		return Value{}, errMalformed
 	}
-	entries := make(map[string]Value, n)
-	for range n {
-		key, err := d.DecodeString()
-		if err != nil {
+	keys, elems, inOrder := make([]string, n), make([]Value, n), true
+	for i := range keys {
+		if keys[i], err = d.DecodeString(); err != nil {
 			return Value{}, err
 		}
-		if entries[key], err = d.value(elem); err != nil {
-			return Value{}, under(Step{Key: key}, err)
+		if elems[i], err = d.value(elem); err != nil {
+			return Value{}, under(Step{Key: keys[i]}, err)
 		}
+		inOrder = inOrder && (i == 0 || keys[i-1] < keys[i]) && isComposed(keys[i])
+	}
+	if inOrder { // as the SDK writes them
+		return Value{kind: tfschema.Map, parts: &parts{keys, elems}}, nil
+	}
+	entries := make(map[string]Value, n)
+	for i, key := range keys {
+		entries[key] = elems[i]
 	}
 	return Map(entries), nil
 }
@@ -202,14 +234,17 @@ func (d decoder) object(node *tfschema.Node) (Value, error) {
 		return Value{}, errMalformed
 	}
 	values := make([]Value, len(node.Fields))
-	for range values {
-		name, err := d.DecodeString()
-		i, ok := node.FieldIndex(name)
+	for i, field := range node.Fields {
+		name, err := d.text()
+		ok := string(name) == field.Name // the usual order, which needs no search
+		if !ok {
+			i, ok = node.FieldIndex(string(name))
+		}
 		if err != nil || !ok {
 			return Value{}, errMalformed
 		}
 		if values[i], err = d.value(node.Fields[i]); err != nil {
-			return Value{}, under(Step{Key: name}, err)
+			return Value{}, under(Step{Key: string(name)}, err)
 		}
 	}
 	return ObjectOf(node, values), nil

@@ -59,12 +59,17 @@ func keyed(kind tfschema.Kind, entries map[string]Value) Value {
 	}
 	slices.Sort(p.keys)
 	for _, key := range p.keys {
-		if !norm.NFC.IsNormalString(key) {
+		if !isComposed(key) {
 			return keyed(kind, composeKeys(p.keys, entries))
 		}
 		p.elems = append(p.elems, entries[key])
 	}
 	return Value{kind: kind, parts: p}
+}
+
+// isComposed tries the quick check first, which does not allocate.
+func isComposed(s string) bool {
+	return norm.NFC.QuickSpanString(s) == len(s) || norm.NFC.IsNormalString(s)
 }
 
 func composeKeys(sortedKeys []string, entries map[string]Value) map[string]Value {
