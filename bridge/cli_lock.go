@@ -42,7 +42,7 @@ func defineLock(flags *flag.FlagSet) action {
 		}
 		printList(out, "These changes can break programs:", changes.Breaking)
 		if s.pkg.Lock == "" {
-			defer fmt.Fprintln(out, "The lock holds names in place only once it is embedded as Package.Lock.")
+			defer fmt.Fprintln(out, "This build has no lock in it. Names are held in place once the file is embedded as Package.Lock.")
 		}
 		if *check {
 			return verdict(changes, out)

@@ -16,6 +16,7 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
 	"github.com/planbridge/planbridge/internal/clitest"
+	"github.com/planbridge/planbridge/internal/toolchain"
 )
 
 func run(t testing.TB, dir, name string, args ...string) []byte {
@@ -120,13 +121,18 @@ func TestATypedTypeScriptProgramRuns(t *testing.T) {
 	clitest.Check(t, err)
 	modules, err := filepath.Abs("testdata/typescript/node_modules")
 	clitest.Check(t, err)
-	run(t, filepath.Dir(modules), "npm", "install", "--no-save", "--prefer-offline", "--no-audit", "--no-fund", "--ignore-scripts")
+	node := clitest.Tool(t, toolchain.Node)
+	install := exec.CommandContext(t.Context(), filepath.Join(filepath.Dir(node), "npm"),
+		"install", "--no-save", "--prefer-offline", "--no-audit", "--no-fund", "--no-update-notifier", "--ignore-scripts")
+	install.Dir = filepath.Dir(modules)
+	install.Env = append(install.Environ(), "PATH="+filepath.Dir(node)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	output(t, install)
 
 	dir := t.TempDir()
 	writeFiles(t, filepath.Join(dir, "sdk"), sdk)
 	writeFiles(t, dir, map[string][]byte{"main.ts": read(t, "testdata/typescript/main.ts")})
 	clitest.Check(t, os.Symlink(modules, filepath.Join(dir, "node_modules")))
-	run(t, dir, "node", "node_modules/typescript/bin/tsc", "--strict", "--skipLibCheck",
+	run(t, dir, node, "node_modules/typescript/bin/tsc", "--strict", "--skipLibCheck",
 		"--target", "es2020", "--lib", "es2020", "--module", "commonjs", "--types", "node", "main.ts")
-	deploy(t, "node", filepath.Join(dir, "main.js"))
+	deploy(t, node, filepath.Join(dir, "main.js"))
 }

@@ -73,6 +73,16 @@ var PostgreSQL = &Tool{
 	unprivileged: true,
 }
 
+// Node is Node.js, with npm beside it.
+var Node = &Tool{
+	name:       "node",
+	version:    "20",
+	companions: []string{"npm"},
+	fit:        atLeast("20", "--version"),
+	routes:     []route{conda("nodejs=20")},
+	advice:     "Install Node.js 20 or later, or micromamba",
+}
+
 // Moto is a mock of the AWS API.
 var Moto = &Tool{
 	name:    "moto_server",

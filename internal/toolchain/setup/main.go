@@ -13,7 +13,7 @@ import (
 // PostgreSQL is first because it may have to be installed by hand, which is
 // better learnt before the long builds.
 var forTests = []*toolchain.Tool{
-	toolchain.PostgreSQL, toolchain.Terraform, toolchain.Tofu,
+	toolchain.PostgreSQL, toolchain.Node, toolchain.Terraform, toolchain.Tofu,
 	toolchain.PostgreSQLProvider, toolchain.RandomProvider, toolchain.TLSProvider, toolchain.Pulumi,
 }
 
