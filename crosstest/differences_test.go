@@ -66,16 +66,31 @@ func TestWhatAPreviewPromisesDiffers(t *testing.T) {
 		return "resource \"x_box\" \"it\" {\n name = \"" + name + "\"\n size = 1\n}\n" + `resource "x_box" "user" { name = x_box.it.size }`
 	}
 	named := func(name string) string { return `resource "x_box" "it" { name = ` + name + ` }` }
-	results := run(t, cross.Options{SkipReplan: true, SavedPlan: true}, []cross.Case{
+	fickle := &bridge.Package{Name: "x", Version: "1.0.0", Upstream: sdkv2.New(func() *schema.Provider {
+		p := watched(func(string) {})
+		p.ResourcesMap["x_box"].CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+			if d.Get("name") == "b" {
+				return d.ForceNew("name")
+			}
+			return nil
+		}
+		return p
+	})}
+	results := run(t, cross.Options{Stateless: true, SkipReplan: true, SavedPlan: true}, []cross.Case{
 		{Steps: []cross.Step{{Package: nests, HCL: `resource "bird_nest" "it" { tree = "oak" }`}, {}}},
 		{Steps: []cross.Step{{Package: box("1.0.0", nil), HCL: pair("a")}, {HCL: pair("b")}}},
 		{Steps: []cross.Step{{Package: box("1.0.0", nil), HCL: named(`"a"`)}, {HCL: named(`unknown("a")`)}}},
+		{Steps: []cross.Step{{Package: box("1.0.0", nil), HCL: named("null")}, {HCL: named("sensitive(null)")}}},
+		{Steps: []cross.Step{{Package: fickle, HCL: named(`"a"`)}, {HCL: named(`unknown("b")`)}}},
 	})
 	wantIntended(t, results[0], cross.DeleteNotPreviewed)
 	wantDifference(t, "a dependent", results[1],
 		cross.Difference{Step: 2, Where: "preview: action", Terraform: "none", Pulumi: "replace, deleting first"})
 	wantText(t, fmt.Sprint(results[2].Intended), string(cross.SparedByKnownValue))
 	wantText(t, results[2].Report(), "step 2: apply: error", "expected resource operations")
+	wantIntended(t, results[3], cross.SecrecyOnly)
+	wantIntended(t, results[4], cross.PreviewNotBinding)
+	wantText(t, results[4].Pulumi.Steps[1].Error(), "not allowed by the plan")
 }
 
 func TestAnOutputIsAFloat(t *testing.T) {
