@@ -73,6 +73,18 @@ func TestAPlanThatContradictsTheProgramIsRefused(t *testing.T) {
 	}
 }
 
+func TestAMoveThatTheProviderDoesNotKnowIsRefused(t *testing.T) {
+	server := configured(t, `{}`)
+	pen, err := server.Create(t.Context(), &pulumirpc.CreateRequest{Urn: urn("Pen"), Properties: object(t, `{"name": "n"}`)})
+	clitest.Check(t, err)
+	for class, inputs := range map[string]string{"Cage": `{"cageTitle": "n"}`, "Bowl": `{"food": "n"}`} {
+		_, err = server.Diff(t.Context(), &pulumirpc.DiffRequest{Urn: urn(class), Id: pen.GetId(), Olds: pen.GetProperties(), News: object(t, inputs)})
+		if err == nil || !strings.Contains(strings.ToLower(err.Error()), "move") {
+			t.Errorf("moving to a %s gives %v", class, err)
+		}
+	}
+}
+
 func TestAFunctionsErrorNamesItsArgumentAndItsSecretsSpread(t *testing.T) {
 	server := configured(t, `{}`)
 	call := func(arguments string) (*pulumirpc.InvokeResponse, error) {

@@ -34,11 +34,12 @@ func isScript(path, head string) bool {
 }
 
 // variablesSet returns the names of the environment variables that have a value. SDKv2 reports a
-// Required field as Optional when the variable that supplies its default is set.
+// Required field as Optional when the variable that supplies its default is set. Pulumi's own variables
+// differ from one of its commands to the next.
 func variablesSet() []string {
 	var names []string
 	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); value != "" {
+		if name, value, _ := strings.Cut(variable, "="); value != "" && !strings.HasPrefix(name, "PULUMI_") {
 			names = append(names, name)
 		}
 	}

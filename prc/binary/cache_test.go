@@ -46,6 +46,7 @@ func TestFromTheSecondRunTheProcessStartsOnlyForACall(t *testing.T) {
 		t.Setenv("SAMPLE_PROTOCOL", protocol)
 		t.Setenv("SAMPLE_AS_"+protocol, "another cache entry")
 		seamtest.Equal(t, runsToDescribe(t, samplePath()), "true")
+		t.Setenv("PULUMI_AS_"+protocol, "the same entry")
 		seamtest.Equal(t, runsToDescribe(t, samplePath()), "false")
 		p := seamtest.Start(t, binary.New(samplePath())).Configure("{}") // the old one fails without a schema call
 		p.Succeeds(seamtest.Must(p.Apply(t.Context(), act("nothing"))).Diagnostics)

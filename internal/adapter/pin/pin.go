@@ -85,8 +85,8 @@ func checksum(path string) (string, error) {
 	}
 	defer file.Close()
 	hash := blake3.New(32, nil)
-	// The hash is fastest on large pieces, and the file's own WriteTo would make small ones.
-	if _, err := io.CopyBuffer(hash, struct{ io.Reader }{file}, make([]byte, 1<<20)); err != nil {
+	// Pieces of this size cost least. The file's own WriteTo would ignore the buffer.
+	if _, err := io.CopyBuffer(hash, struct{ io.Reader }{file}, make([]byte, 64<<10)); err != nil {
 		return "", err
 	}
 	sum := fmt.Sprintf("blake3:%x", hash.Sum(nil))
