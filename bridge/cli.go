@@ -64,7 +64,8 @@ func (s *server) dispatch(args []string, stdout, stderr io.Writer) error {
 	}
 	switch strings.TrimLeft(args[0], "-") {
 	case "help", "h":
-		return s.printHelp(stdout)
+		s.printHelp(stdout)
+		return nil
 	case "version":
 		_, err := fmt.Fprintln(stdout, s.pkg.Version)
 		return err
@@ -80,15 +81,14 @@ func isAddress(arg string) bool {
 	return err == nil
 }
 
-func (s *server) printHelp(out io.Writer) error {
-	help := fmt.Sprintf("%s is the Pulumi provider for %s. Pulumi starts it by itself.\n\n"+
+func (s *server) printHelp(out io.Writer) {
+	fmt.Fprintf(out, "%s is the Pulumi provider for %s. Pulumi starts it by itself.\n\n"+
 		"Usage: %[1]s COMMAND\n\n", s.executable(), s.pkg.Name)
 	for _, c := range commands {
-		help += fmt.Sprintf("  %-10s %s\n", c.name, c.summary)
+		fmt.Fprintf(out, "  %-10s %s\n", c.name, c.summary)
 	}
-	_, err := io.WriteString(out, help+"  --version  Print the version.\n\n"+
+	fmt.Fprint(out, "  --version  Print the version.\n\n"+
 		"COMMAND --help lists a command's flags. With no command, it prints a port and serves there, for a debugger.\n")
-	return err
 }
 
 func (c command) run(s *server, args []string, out io.Writer) error {

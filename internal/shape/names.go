@@ -60,7 +60,7 @@ func inflect(known *sync.Map, name string, rule func(string) string) string {
 	if !ok {
 		inflected, _ = known.LoadOrStore(name, rule(name))
 	}
-	return inflected.(string) //nolint:forcetypeassert,errcheck // only strings are stored
+	return inflected.(string) // only strings are stored
 }
 
 // nameFields gives each field of an object a name of its own. Overrides choose first, then the lock,
@@ -68,12 +68,10 @@ func inflect(known *sync.Map, name string, rule func(string) string) string {
 // A field whose choices are all taken gets its Terraform name, with underscores added until it is free.
 func nameFields(object *Node, rename func(*tfschema.Node) []string) {
 	object.byName = make(map[string]int, len(object.Fields))
-	claim := func(i int, name string) bool {
-		if _, taken := object.byName[name]; taken || name == "" || object.Fields[i].Name != "" {
-			return false
+	claim := func(i int, name string) {
+		if _, taken := object.byName[name]; !taken && name != "" && object.Fields[i].Name == "" {
+			object.Fields[i].Name, object.byName[name] = name, i
 		}
-		object.Fields[i].Name, object.byName[name] = name, i
-		return true
 	}
 	for i, field := range object.Fields {
 		if field.Hidden {

@@ -43,7 +43,7 @@ func TestEveryMistakeIsReportedAtOnce(t *testing.T) {
 			"pet_cat":       {Token: "zoo:index/cat:Cat", Aliases: []string{"Cat", "pet:index/dog:Dog"}, Classic: true},
 			"pet_fox":       {Token: "pet:index/wild:Wild"},
 			"pet_vet_visit": {Token: "pet:index/wild:Wild"},
-			"pet_dog": {IDFrom: []string{"nmae", "trick", "chip"}, Fields: fields{
+			"pet_dog": {IDFrom: []string{"nam", "trick", "chip"}, Fields: fields{
 				"collar.0.colour": {},
 				"collar.color":    {Name: "same", Env: []string{"COLOR"}},
 				"collar.size":     {Name: "same"},
@@ -70,7 +70,7 @@ func TestEveryMistakeIsReportedAtOnce(t *testing.T) {
   Resources["pet_cat"].Aliases: "pet:index/dog:Dog" belongs to the resource pet_dog
   Resources["pet_cat"].Classic: only an embedded SDKv2 resource with no identity and no write-only field has a classic lifecycle
   Resources["pet_dgo"]: the provider has no such resource; did you mean "pet_dog"?
-  Resources["pet_dog"].IDFrom: there is no attribute "nmae"; did you mean "name"?
+  Resources["pet_dog"].IDFrom: there is no attribute "nam"; did you mean "name"?
   Resources["pet_dog"].IDFrom: trick is not a string, a number or a boolean
   Resources["pet_dog"].IDFrom: chip is secret, and Pulumi cannot encrypt an ID
   Resources["pet_dog"].Fields["age"].Name: the name "urn" is reserved
