@@ -65,7 +65,7 @@ func measureTree(run func() error) (usage, error) {
 			}
 		}
 		select {
-		case <-time.After(20 * time.Millisecond):
+		case <-time.After(50 * time.Millisecond):
 		case err := <-done:
 			used.wall = time.Since(started).Seconds()
 			for _, pid := range t.descendants() {

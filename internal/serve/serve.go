@@ -28,7 +28,7 @@ type Provider interface {
 // returns when the engine says so or is gone, once the running calls have ended.
 func Plugin(provider Provider) error {
 	defer provider.Close()
-	roomForGarbage()
+	paceCollector()
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
 	if err != nil {
 		return err

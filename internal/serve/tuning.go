@@ -2,22 +2,27 @@ package serve
 
 import (
 	"os"
+	"runtime/debug"
 
 	"google.golang.org/grpc"
 )
 
-// heapRoom is how much garbage may gather beyond what the collector allows by itself. The SDK makes
-// so much that a small heap would be collected every few requests.
-const heapRoom = 10 << 20
+// The SDK makes so much garbage that a small heap would be collected every few requests, and copies a
+// large value so often that twice the live heap is a lot. So the collector gets a fixed amount of room,
+// and somewhat less than its usual share on top.
+const (
+	ballastSize = 16 << 20
+	gcPercent   = 75
+)
 
-// ballast is never touched, so it takes no memory, but the collector paces itself as if it did. Unlike
-// a higher GOGC, this adds a fixed amount to the peak however large the heap grows.
-var ballast []byte
+// ballast is never touched, so it takes no memory, but the collector paces itself as if it did.
+var ballast []byte //nolint:unused // it only has to stay alive
 
-// roomForGarbage leaves the collector alone if the operator has set it.
-func roomForGarbage() {
+// paceCollector leaves the collector alone if the operator has set it.
+func paceCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		ballast = make([]byte, heapRoom)
+		ballast = make([]byte, ballastSize)
+		debug.SetGCPercent(gcPercent)
 	}
 }
 

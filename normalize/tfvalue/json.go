@@ -41,14 +41,21 @@ func (v Value) appendJSON(b []byte) []byte {
 	return append(b, brackets[1])
 }
 
+// appendJSONString writes ordinary text itself, since the library would copy it twice more.
 func appendJSONString(b []byte, s string) []byte {
+	written, from := append(b, '"'), 0
 	for i := range len(s) {
-		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+		switch c := s[i]; {
+		case c == '"' || c == '\\':
+			written, from = append(append(written, s[from:i]...), '\\'), i
+		case c == '\n':
+			written, from = append(append(written, s[from:i]...), `\n`...), i+1
+		case c < ' ' || c > '~':
 			quoted, _ := json.Marshal(s) // a string always encodes
 			return append(b, quoted...)
 		}
 	}
-	return append(append(append(b, '"'), s...), '"')
+	return append(append(written, s[from:]...), '"')
 }
 
 // FromJSON reads a value of the given type from JSON. With a nil node it needs no schema: arrays

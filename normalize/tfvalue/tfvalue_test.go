@@ -25,6 +25,24 @@ func must[T any](v T, err error) T {
 
 func typeOf(text string) *tfschema.Node { return must(tfschema.ParseType([]byte(text))) }
 
+func TestAnyStringComesBackFromJSON(t *testing.T) {
+	draw.Check(t, func(t *rapid.T) {
+		v := tfvalue.String(rapid.StringOf(rapid.SampledFrom([]rune("ab\"\\\n\"\\\n\t<é"))).Draw(t, "text"))
+		if back, err := tfvalue.FromJSON(v.JSON(), nil); err != nil || !back.Equal(v) {
+			t.Fatalf("%q was written as %s: %v", v.Text(), v.JSON(), err)
+		}
+	})
+}
+
+func TestMsgpackKeysMayComeInAnyOrder(t *testing.T) {
+	const backwards = "\x82\xa1b\xa1y\xa1a\xa1x"
+	for _, of := range []string{`["map", "string"]`, `["object", {"a": "string", "b": "string"}]`} {
+		if got := must(tfvalue.FromMsgpack([]byte(backwards), typeOf(of))).JSON(); string(got) != `{"a":"x","b":"y"}` {
+			t.Errorf("as %s, read %s", of, got)
+		}
+	}
+}
+
 // cty is the library that Terraform itself holds values in. Equal bytes mean that sets have its order.
 func TestEncodingsAgreeWithCty(t *testing.T) {
 	draw.Check(t, func(t *rapid.T) {
