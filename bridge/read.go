@@ -14,7 +14,9 @@ import (
 func (s *server) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.ReadResponse, error) {
 		outputs := req.GetProperties().GetFields()
-		if len(outputs) == 0 || outputs[state.Key] == nil && proto.Equal(req.GetProperties(), req.GetInputs()) {
+		unstored := len(outputs) == 0 || outputs[state.Key] == nil && proto.Equal(req.GetProperties(), req.GetInputs())
+		// What pulumi-terraform-bridge stored of an object with no ID can be just its inputs, or nothing.
+		if unstored && req.GetId() != noID {
 			return c.adopt(req)
 		}
 		return c.refresh(req)
