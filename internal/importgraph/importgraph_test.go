@@ -48,6 +48,7 @@ var layerOf = map[string]string{
 	"internal/workload":        "program",
 	"internal/depot":           "program",
 	"internal/faults":          "program",
+	"internal/takeover":        "program",
 	"examples":                 "program",
 	"cmd":                      "program",
 

@@ -1,0 +1,186 @@
+package takeover_test
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"google.golang.org/grpc"
+
+	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/internal/clitest"
+	"github.com/planbridge/planbridge/internal/cross"
+	"github.com/planbridge/planbridge/internal/cross/named"
+	"github.com/planbridge/planbridge/internal/cross/trace"
+	"github.com/planbridge/planbridge/internal/takeover"
+	"github.com/planbridge/planbridge/prc/protocol"
+	"github.com/planbridge/planbridge/prc/sdkv2"
+)
+
+var (
+	firstSeed      = flag.Int("first", 0, "the first seed")
+	sdkCount       = flag.Int("sdk", 60, "how many SDKv2 cases to generate")
+	frameworkCount = flag.Int("framework", 15, "how many framework cases to generate")
+	stepCount      = flag.Int("steps", 2, "how many of a generated case's steps to take")
+)
+
+// move holds cases whose first step the peer takes. Planbridge takes it again, and then the rest.
+type move struct {
+	cases    []cross.Case
+	packages map[string]*bridge.Package
+	// peers has the packages that the peer serves, by their Address.
+	peers map[string]takeover.Upstream
+}
+
+func newMove() *move {
+	m := &move{packages: map[string]*bridge.Package{}, peers: map[string]takeover.Upstream{}}
+	for i, c := range named.Cases() {
+		var steps []cross.Step
+		for _, step := range c.Steps {
+			hcl := strings.ReplaceAll(step.HCL, "x_thing", takeover.NamedType(i))
+			steps = append(steps, cross.Step{HCL: hcl, Refresh: step.Refresh, Fails: step.Fails})
+		}
+		upstream := takeover.Upstream{First: takeover.Together}
+		if own := c.Steps[0].Provider(); own.Schema != nil || own.ProviderMetaSchema != nil {
+			upstream.First = i
+		}
+		m.add(c.Name, upstream, steps)
+	}
+	for _, upstream := range []takeover.Upstream{
+		{First: *firstSeed, Count: *sdkCount}, {First: *firstSeed, Count: *frameworkCount, Framework: true},
+	} {
+		for _, c := range upstream.Generated() {
+			var steps []cross.Step
+			for i, step := range c.Steps[:min(*stepCount, len(c.Steps))] {
+				steps = append(steps, cross.Step{HCL: c.HCL(i), Refresh: step.Refresh})
+			}
+			m.add(c.Name, upstream, steps)
+		}
+	}
+	return m
+}
+
+func (m *move) add(name string, upstream takeover.Upstream, steps []cross.Step) {
+	created := steps[0]
+	created.Package = m.pkg(upstream, peerVersion)
+	for i := range steps {
+		upstream.Step = i
+		steps[i].Package = m.pkg(upstream, ourVersion)
+	}
+	m.cases = append(m.cases, cross.Case{Name: name, Steps: slices.Concat([]cross.Step{created}, steps)})
+}
+
+// pkg returns the same package each time, so that cases share an instance.
+func (m *move) pkg(upstream takeover.Upstream, version string) *bridge.Package {
+	key := fmt.Sprint(upstream, version)
+	if m.packages[key] == nil {
+		pkg := &bridge.Package{Name: upstream.Name(), Version: version}
+		if upstream.Framework {
+			pkg.Upstream = protocol.New6(upstream.Server())
+		} else {
+			pkg.Upstream = sdkv2.New(upstream.SDK())
+		}
+		if version == peerVersion {
+			pkg.Address, m.peers[key] = key, upstream
+		}
+		m.packages[key] = pkg
+	}
+	return m.packages[key]
+}
+
+func (m *move) servers(process *peerProcess, withDelta bool) func(bridge.Package) bridge.Server {
+	return func(pkg bridge.Package) bridge.Server {
+		upstream, ok := m.peers[pkg.Address]
+		if !ok {
+			return bridge.New(pkg)
+		}
+		p := &peer{dropDelta: !withDelta}
+		p.connect = sync.OnceValues(func() (_ *grpc.ClientConn, err error) {
+			p.conn, err = process.connect(upstream)
+			return p.conn, err
+		})
+		return p
+	}
+}
+
+func TestCasesMoveFromThePeerWithNoReplacementThatTerraformWouldNotPlan(t *testing.T) {
+	t.Parallel()
+	m, process := newMove(), startPeer(t)
+	options := cross.Options{SkipReplan: true, Stateless: true}
+	runs := map[string][]*trace.Case{}
+	for mode, withDelta := range map[string]bool{"with the delta": true, "without the delta": false} {
+		options.NewServer = m.servers(process, withDelta)
+		traces, err := cross.RunPulumi(t.Context(), options, m.cases)
+		clitest.Check(t, err)
+		runs[mode] = traces
+	}
+
+	var created []cross.Case
+	var indices []int
+	for i, c := range m.cases {
+		failure := runs["with the delta"][i].Steps[0].Error()
+		if failure == "" || c.Steps[0].Fails != "" {
+			created, indices = append(created, c), append(indices, i)
+		} else if i < len(named.Cases()) {
+			t.Errorf("the peer cannot create %q: %s", c.Name, failure)
+		}
+	}
+	generated := len(created) - len(named.Cases())
+	t.Logf("the peer created %d named and %d generated cases", len(named.Cases()), generated)
+	if generated < (*sdkCount+*frameworkCount)*4/5 {
+		t.Error("that is too few")
+	}
+
+	terraform, err := cross.RunTerraform(t.Context(), options, created)
+	clitest.Check(t, err)
+	for mode, traces := range runs {
+		inPlace := 0
+		for i, c := range created {
+			switch difference, grave := judge(c, terraform[i], traces[indices[i]]); {
+			case grave:
+				t.Errorf("%s, %s: %s", c.Name, mode, difference)
+			case difference != "":
+				t.Logf("%s, %s: %s", c.Name, mode, difference)
+				inPlace++
+			}
+		}
+		// A few are due: the peer rounds large integers, and does not make the same parts of a value secret.
+		if t.Logf("%s, %d cases differ by an update", mode, inPlace); inPlace > len(created)/25 {
+			t.Error("that is too many")
+		}
+	}
+}
+
+// judge says where planbridge's steps go otherwise than Terraform's. Only an update
+// for no change, or the reverse, is not grave.
+func judge(c cross.Case, want, got *trace.Case) (difference string, grave bool) {
+	for i := 1; i < len(c.Steps); i++ {
+		terraform, pulumi := want.Steps[i], got.Steps[i]
+		where := fmt.Sprintf("\nThe peer created\n%sand planbridge's step %d is\n%s", c.Steps[0].HCL, i, c.Steps[i].HCL)
+		switch {
+		case terraform.Plan == nil && terraform.Apply == nil, terraform.Error() != "" && c.Steps[i].Fails == "":
+			return "", false // Terraform refuses the case
+		case pulumi.Error() != "" && terraform.Error() == "":
+			return pulumi.Error() + where, true
+		case terraform.Plan == nil:
+			continue // a refresh
+		}
+		for address, theirs := range terraform.Plan.Resources {
+			ours := pulumi.Plan.Resource(address)
+			if c.Steps[0].Fails != "" && !ours.Action.Replaces() {
+				continue // the peer does not taint what it fails to create
+			}
+			if ours.Action != theirs.Action {
+				inPlace := []trace.Action{trace.None, trace.Update}
+				difference = fmt.Sprintf("Terraform plans %s, and planbridge %s %v%s", theirs.Action, ours.Action, ours.DiffResponse.GetDiffs(), where)
+				if grave = !slices.Contains(inPlace, ours.Action) || !slices.Contains(inPlace, theirs.Action); grave {
+					return difference, true
+				}
+			}
+		}
+	}
+	return difference, false
+}
