@@ -16,12 +16,12 @@ const toggle = "PULUMI_ENABLE_PLAN_RESOURCE_CHANGE"
 
 // Dog is not held, Cat is held by name and Bird by predicate. Fish is held too, but has no classic path.
 func household(mood string) string {
-	program := "resources:\n"
+	var program strings.Builder
 	for _, name := range []string{"dog", "cat", "bird", "fish", "fish2"} {
-		program += fmt.Sprintf("  %s: {type: 'pet:%s', properties: {mood: %q, password: open-sesame, tags: {a.b: c}, "+
+		fmt.Fprintf(&program, "  %s: {type: 'pet:%s', properties: {mood: %q, password: open-sesame, tags: {a.b: c}, "+
 			"toys: [{kind: ball}, {kind: rope, parts: [knot]}]}}\n", name, strings.ToUpper(name[:1])+strings.TrimRight(name[1:], "2"), mood)
 	}
-	return program
+	return "resources:\n" + program.String()
 }
 
 func TestTheToggleChoosesTheLifecycleAndAStackMovesBothWays(t *testing.T) {

@@ -79,7 +79,8 @@ func (s *shop) program(version, note string) string {
 	if s.upgraded {
 		rules = "rules"
 	}
-	program := fmt.Sprintf(`
+	var program strings.Builder
+	fmt.Fprintf(&program, `
 resources:
   shop:
     type: pulumi:providers:shop
@@ -88,7 +89,7 @@ resources:
   shelf: {type: "shop:Shelf", properties: {note: %s}, options: {provider: "${shop}", version: %[3]s}}
 `, s.objects, takeover.ShopToken, version, note)
 	for _, name := range stock[:3] {
-		program += fmt.Sprintf(`  %s:
+		fmt.Fprintf(&program, `  %s:
     type: shop:Item
     properties:
       note: %s
@@ -101,7 +102,7 @@ resources:
 `, name, note, rules, version)
 		note = "first"
 	}
-	return program
+	return program.String()
 }
 
 // editOutputs changes the stored outputs of every resource.
