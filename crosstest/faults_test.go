@@ -32,7 +32,7 @@ func box(version string, edit func(map[string]*schema.Schema)) *bridge.Package {
 		}
 		return &schema.Provider{ResourcesMap: map[string]*schema.Resource{"x_box": {
 			Schema: fields, SchemaVersion: 1, // so that it has private data
-			Create: func(d *schema.ResourceData, _ any) error { //nolint:staticcheck // the older signature is recorded too
+			Create: func(d *schema.ResourceData, _ any) error { // the older signature is recorded too
 				d.SetId("box-1")
 				return nil
 			},

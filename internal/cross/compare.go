@@ -70,7 +70,7 @@ func (c *comparison) compareStep(tf, pu trace.Step) {
 	case len(c.Differences) > 0 || c.diverged:
 	case want == "" && tf.Error() != "":
 		c.Rejected = tf.Error()
-	case want != "" && !(strings.Contains(tf.Error(), want) && strings.Contains(pu.Error(), want)):
+	case want != "" && (!strings.Contains(tf.Error(), want) || !strings.Contains(pu.Error(), want)):
 		c.add(fmt.Sprintf("error, which should hold %q", want), "", cmp.Or(tf.Error(), noError), cmp.Or(pu.Error(), noError))
 	}
 }

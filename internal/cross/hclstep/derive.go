@@ -111,9 +111,7 @@ func (d *deriver) body(node *shape.Node, body *hclsyntax.Body, scope *hcl.EvalCo
 		case field != nil && field.Schema.Kind == tfschema.Map && name == block.Type && len(block.Labels) == 1:
 			entries := map[string]cty.Value{block.Labels[0]: elems[0]}
 			if earlier {
-				for key, entry := range fields[name].AsValueMap() {
-					entries[key] = entry
-				}
+				maps.Copy(entries, fields[name].AsValueMap())
 			}
 			fields[name] = cty.ObjectVal(entries)
 		case earlier && fields[name].Type().IsTupleType():

@@ -7,6 +7,7 @@ package named
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -57,9 +58,7 @@ func nothing(data) error { return nil }
 func thing(own fields, edits ...func(*schema.Resource)) func() *schema.Provider {
 	return func() *schema.Provider {
 		all := fields{"note": optional(schema.TypeString)}
-		for name, field := range own {
-			all[name] = field
-		}
+		maps.Copy(all, own)
 		r := &schema.Resource{Schema: all, ReadContext: schema.NoopContext, DeleteContext: schema.NoopContext}
 		onWrite(nothing)(r)
 		for _, edit := range edits {
