@@ -52,12 +52,23 @@ func (c *resourceCall) driftedInputs(inputs *structpb.Struct, before, after prc.
 	if infer.Drift(c.root, inputs, change) == inputs {
 		return inputs
 	}
-	if resolved, err := c.resolveFiles(inputs.GetFields(), inputs.GetFields(), after.Value); err == nil {
-		if _, plan := c.tryInputs(after, resolved, 0); plan != nil {
-			change.Planned = plan.InPlace
+	try := func(tried *structpb.Struct, tolerated int) (int, *prc.Plan) {
+		resolved, err := c.resolveFiles(tried.GetFields(), inputs.GetFields(), after.Value)
+		if err != nil {
+			return 0, nil
 		}
+		return c.tryInputs(after, resolved, tolerated)
 	}
-	return infer.Drift(c.root, inputs, change)
+	faults, plan := try(inputs, 0)
+	if plan != nil {
+		change.Planned = plan.InPlace
+	}
+	// Under ignoreChanges the engine has Check validate these in place of the program's own.
+	drifted := infer.Drift(c.root, inputs, change)
+	if more, _ := try(drifted, -1); more > faults {
+		return inputs
+	}
+	return drifted
 }
 
 // diffRefresh answers the Diff by which the engine asks what a refresh found. It passes the stored
