@@ -74,7 +74,8 @@ func (c *resourceCall) planDiff(req *pulumirpc.DiffRequest) (*prc.Plan, error) {
 func (c *resourceCall) secrecyChanges(req *pulumirpc.DiffRequest, prior prc.Object) []diff.Entry {
 	paths := secrecy.Exposed(structpb.NewStructValue(req.GetOldInputs()), structpb.NewStructValue(req.GetNews()))
 	if c.root.HasSecret || c.config.HasSecret() {
-		wanted := convert.Outputs(c.root, secrecy.Copy(c.config, prior.Value))
+		// The prior's own marks have spread to every element of their sets, which the program did not ask for.
+		wanted := convert.Outputs(c.root, secrecy.Copy(c.config, secrecy.Unmarked(prior.Value)))
 		paths = slices.Concat(paths, secrecy.Exposed(wanted, structpb.NewStructValue(req.GetOlds())))
 	}
 	entries := make([]diff.Entry, len(paths))

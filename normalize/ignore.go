@@ -16,9 +16,9 @@ func IgnoreInConfig(root *tfschema.Node, prior, config tfvalue.Value, paths []tf
 	if prior.IsNull() {
 		return config
 	}
-	// What the provider computed must not come back to it as if it had been configured.
+	// What only the provider can set must not come back to it as if it had been configured.
 	if slices.ContainsFunc(paths, ignoresAll) {
-		return erase(root, prior, func(field *tfschema.Node) bool { return field.Computed })
+		return erase(root, prior, func(field *tfschema.Node) bool { return field.Computed && !field.Optional })
 	}
 	return IgnoreInPlan(root, prior, config, paths)
 }

@@ -120,7 +120,7 @@ func TestStoredStateLosesTheFieldsThatTheSchemaHasDropped(t *testing.T) {
 }
 
 func TestIgnoredPathsKeepTheirPriorValues(t *testing.T) {
-	const prior = `{"name": "old", "arn": "x", "tags": {"a": "old", "b": "old"}, "list": [{"port": "old"}]}`
+	const prior = `{"name": "old", "arn": "x", "zone": "z", "tags": {"a": "old", "b": "old"}, "list": [{"port": "old"}]}`
 	for _, c := range []struct{ path, config, want string }{
 		{"name", `{"name": "new", "zone": "new"}`, `{"name": "old", "zone": "new"}`},
 		{"name", `{"name": "?"}`, `{"name": "old"}`},

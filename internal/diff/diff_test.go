@@ -58,6 +58,9 @@ func TestEntries(t *testing.T) {
 		"a set that is planned as unknown keeps its known elements": {
 			prior: `{"zone": ["a", "b"]}`, program: `{"zones": ["b", "a", "?"]}`, planned: `{"zone": "?"}`, want: "ADD zones[2]",
 		},
+		"a null element that gives way to another is an update": {
+			prior: `{"zone": [null]}`, program: `{"zones": ["a"]}`, want: "UPDATE zones[0]",
+		},
 		"a secret's keys are not named": {
 			prior: `{"tags": {"a": "1"}}`, program: `{"tags": {"!": {"b": "1"}}}`, want: "UPDATE tags",
 		},
@@ -78,7 +81,9 @@ func TestEntries(t *testing.T) {
 			if len(problems) > 0 {
 				t.Fatal(problems)
 			}
-			read := func(text string) tfvalue.Value { return normalize.Blocks(firewallSchema, st.Value(t, firewallSchema, text)) }
+			read := func(text string) tfvalue.Value {
+				return normalize.Blocks(firewallSchema, st.Value(t, firewallSchema, text))
+			}
 			plan := &prc.Plan{Action: prc.Update}
 			plan.Prior.Value, plan.Config = read(c.prior), normalize.Blocks(firewallSchema, config)
 			if plan.InPlace = plan.Config; c.planned != "" {

@@ -61,7 +61,11 @@ func (d *differ) set(s site) {
 		before, after := pairs[position][0], pairs[position][1]
 		e := element(before, after)
 		e.path = s.path.Index(position)
-		d.element(e, before >= 0, after >= 0)
+		if before >= 0 && after >= 0 && (absent(e.before) || absent(e.after)) {
+			d.entries = append(d.entries, Entry{Path: e.path, Kind: kindUpdate, source: e.source, incidental: e.computed})
+		} else {
+			d.element(e, before >= 0, after >= 0)
+		}
 	}
 }
 
