@@ -92,7 +92,8 @@ func (c *comparison) compareRuns(tf, pu trace.Step) {
 			c.stored(c.step-1, slices.Concat(tf.Plan.Resource(c.address).Calls, tf.Apply.Resource(c.address).Calls),
 				slices.Concat(pu.Plan.Resource(c.address).Calls, pu.Apply.Resource(c.address).Calls))
 			c.preview(tf.Plan.Resource(c.address), pu.Plan.Resource(c.address))
-			c.diverged = c.diverged || c.sparedByKnownValue(pu.Plan.Resource(c.address), pu.Apply.Resource(c.address))
+			previewed, applied := pu.Plan.Resource(c.address), pu.Apply.Resource(c.address)
+			c.diverged = c.diverged || c.sparedByKnownValue(previewed, applied) || c.hiddenUntilKnown(tf.Plan.Resource(c.address), previewed, applied)
 		}
 	}
 	if c.previewNotBinding(tf.Apply) {

@@ -138,15 +138,25 @@ func (c *comparison) previewNotBinding(applied *trace.Phase) bool {
 	return c.excuse(PreviewNotBinding, strings.Contains(applied.Error(), "Provider produced inconsistent final plan"))
 }
 
+// hiddenUntilKnown reports whether a plan with unknown values was empty, and the one with them known is not.
+func (c *comparison) hiddenUntilKnown(planned, previewed, applied *trace.Resource) bool {
+	empty := planned.Action == trace.None || onlyMarksMove(planned)
+	return c.excuse(PreviewNotBinding, previewed.Unknowns && empty && len(applied.Of(trace.Apply)) > 0)
+}
+
 // secrecyOnly reports whether one side alone updates, though the provider plans no change: Terraform when
 // its marks move, or Pulumi when the program's sensitive calls do.
 func (c *comparison) secrecyOnly(tf, pu *trace.Resource) bool {
-	moved := tf.Action == trace.Update && pu.Action == trace.None && tf.Change != nil &&
-		reflect.DeepEqual(tf.Change.Change.Before, tf.Change.Change.After) && !hasTrue(tf.Change.Change.AfterUnknown)
+	moved := pu.Action == trace.None && onlyMarksMove(tf)
 	if before, now := c.member.Steps[max(c.step-1, 0)].HCL, c.member.Steps[c.step].HCL; tf.Action == trace.None && pu.Action == trace.Update {
 		moved = before != now && strings.Contains(before+now, "sensitive(")
 	}
 	return c.excuse(SecrecyOnly, moved)
+}
+
+func onlyMarksMove(tf *trace.Resource) bool {
+	return tf.Action == trace.Update && tf.Change != nil &&
+		reflect.DeepEqual(tf.Change.Change.Before, tf.Change.Change.After) && !hasTrue(tf.Change.Change.AfterUnknown)
 }
 
 func hasTrue(marks any) bool {

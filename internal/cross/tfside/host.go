@@ -105,9 +105,12 @@ func (h *host) PlanResourceChange(
 func (h *host) ApplyResourceChange(
 	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
 ) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	phase := h.aliases[req.TypeName].phase
+	name, phase := req.TypeName, h.aliases[req.TypeName].phase
 	resp, err := h.ProviderServer.ApplyResourceChange(h.enter(ctx, &req.TypeName), req)
-	// Terraform does not say which resource a failed delete belongs to.
+	// Terraform does not say which resource a failed call or a failed delete belongs to.
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
 	if resp != nil {
 		h.lock.Lock()
 		defer h.lock.Unlock()
