@@ -132,7 +132,8 @@ func sdkSchema(f *Field) *schema.Schema {
 	return s
 }
 
-// hashedPart is the text of an element, but of an object only its first field.
+// hashedPart is the text of an element, but of an object only its first field if that is a required
+// primitive. Any other can read alike in two elements, and which one the SDK then keeps is random.
 func hashedPart(f *Field, v any) string {
 	switch v := v.(type) {
 	case *schema.Set:
@@ -144,8 +145,14 @@ func hashedPart(f *Field, v any) string {
 		}
 		return text.String()
 	case map[string]any:
-		if f.Kind == Object && len(f.Fields) > 0 {
-			return hashedPart(f.Fields[0], v[f.Fields[0].Name])
+		var text strings.Builder
+		for i, field := range f.Fields {
+			if text.WriteString(hashedPart(field, v[field.Name]) + ";"); i == 0 && field.Is.Any(Required) && field.Primitive() {
+				break
+			}
+		}
+		if f.Kind == Object {
+			return text.String()
 		}
 	}
 	return fmt.Sprint(v)
