@@ -8,4 +8,5 @@ echo "Finding the tools. The first run may build some, which takes minutes."
 go run ./internal/toolchain/setup
 
 # Go cannot tell when a plugin that a test builds has changed, hence -count=1.
-exec tools/each-module go test -count=1 "$@" ./...
+# .ci/run has go vet as a check of its own.
+exec tools/each-module go test -count=1 -vet=off -timeout=30m "$@" ./...
