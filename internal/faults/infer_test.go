@@ -8,12 +8,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/internal/clitest"
 	"github.com/planbridge/planbridge/internal/shape/shapetest"
 	"github.com/planbridge/planbridge/prc/sdkv2"
-	"google.golang.org/protobuf/types/known/structpb"
 )
 
 const thingURN = "urn:pulumi:test::test::odd:index/thing:Thing::one"
