@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -43,6 +44,11 @@ type call struct {
 
 	releaseLog func()
 	spoke      atomic.Bool
+
+	// warnings wait for the end of the call, as they can quote a secret that only its result reveals.
+	warnings      []prc.Diagnostic
+	ended         bool
+	warningsMutex sync.Mutex
 }
 
 // handle runs the body of a request. Whatever goes wrong in it, the engine gets one error that names
@@ -68,12 +74,12 @@ func handle[Response any](
 func (c *call) begin(ctx context.Context) (end func()) {
 	s := c.server
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	ctx = prc.WithWarnings(ctx, func(d prc.Diagnostic) { c.warn(c.explainer().Problem(d).Error()) })
+	ctx = prc.WithWarnings(ctx, c.providerWarns)
 	c.ctx = seam.WithLog(ctx, func(level seam.Level, line string) {
 		if level > seam.Debug {
 			c.spoke.Store(true)
 		}
-		s.log.Provider(level, c.urn, c.mask(line))
+		s.log.Provider(level, c.urn, line, c.mask)
 	})
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -87,10 +93,30 @@ func (c *call) begin(ctx context.Context) (end func()) {
 		if c.releaseLog != nil {
 			c.releaseLog()
 		}
+		c.releaseWarnings()
 		if c.spoke.Load() {
 			s.log.Flush() // so that the engine shows the message with this step
 		}
 	}
+}
+
+func (c *call) providerWarns(d prc.Diagnostic) {
+	c.warningsMutex.Lock()
+	c.warnings = append(c.warnings, d)
+	late := c.ended // the renewal of an ephemeral resource outlives its call
+	c.warningsMutex.Unlock()
+	if late {
+		c.releaseWarnings()
+	}
+}
+
+func (c *call) releaseWarnings() {
+	c.warningsMutex.Lock()
+	defer c.warningsMutex.Unlock()
+	for _, d := range c.warnings {
+		c.warn(c.explainer().Problem(d).Error())
+	}
+	c.warnings, c.ended = nil, true
 }
 
 // describeBy sets the shape that the call's values and messages follow.
@@ -103,7 +129,7 @@ func (c *call) describeBy(root *shape.Node) {
 // learn notes the secrets of a configuration or of an object that the provider returned.
 func (c *call) learn(v tfvalue.Value) {
 	secrecy.Each(c.root, v, func(text string) {
-		c.own.Add(text)
+		c.own.AddEncodings(text)
 		c.hide(text)
 	})
 	secrecy.EachKey(c.root, v, c.server.secrets.AddSpellings)
@@ -118,6 +144,11 @@ func (c *call) hide(text string) {
 // conceal marks what must be secret in a value that the provider returned.
 func (c *call) conceal(v tfvalue.Value) tfvalue.Value {
 	c.learn(v)
+	return c.markKnown(v)
+}
+
+// markKnown is conceal for the secrets that the call knows already.
+func (c *call) markKnown(v tfvalue.Value) tfvalue.Value {
 	v = secrecy.Copy(c.config, v)
 	for _, texts := range []*secrecy.Texts{&c.own, &c.server.settingSecrets} {
 		if !texts.Empty() {

@@ -15,10 +15,12 @@ import (
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/diff"
 	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/suggest"
 	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // engineSettings are the engine's own inputs of a provider.
@@ -60,7 +62,7 @@ func (s *server) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (
 		// The engine does not say here which settings the user made secret, so no message shows any.
 		secrecy.Each(nil, c.config.WithSecret(true), c.unprintable.AddSpellings)
 		secrecy.Each(nil, c.config.WithSecret(true), c.unprintable.Add)
-		problems = append(problems, c.explainer().Problems(c.session.ValidateConfig(c.ctx, c.config))...)
+		problems = append(problems, c.explainer().Problems(c.validateSettings(c.ctx))...)
 		for i := range problems {
 			problems[i].Reason += c.howToSet(problems[i].Path)
 		}
@@ -78,6 +80,13 @@ func (s *server) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (
 		}
 		return &pulumirpc.CheckResponse{Inputs: &structpb.Struct{Fields: checked}, Failures: failures(problems)}, nil
 	})
+}
+
+// validateSettings also learns the credentials that the provider takes from its environment.
+func (c *call) validateSettings(ctx context.Context) error {
+	return c.session.ValidateConfig(seam.WithPrepared(ctx, func(prepared tfvalue.Value) {
+		secrecy.Each(c.root, prepared, c.hide)
+	}), c.config)
 }
 
 // howToSet returns the command that corrects a setting.
@@ -134,10 +143,14 @@ func (s *server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*p
 			entry.Replaces = field != nil && field.Override.ReplacesResources && entry.Kind == pulumirpc.PropertyDiff_UPDATE
 			entries = append(entries, entry)
 		}
-		if len(entries) == 0 {
-			return diff.None(), nil
+		switch {
+		case len(entries) > 0:
+			return diff.Response(entries), nil
+		case proto.Equal(req.GetOlds(), req.GetNews()):
+			// The engine sends these with their secrets unwrapped, so only it can see that one became secret.
+			return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_UNKNOWN}, nil
 		}
-		return diff.Response(entries), nil
+		return diff.None(), nil
 	})
 }
 
@@ -160,7 +173,11 @@ func (s *server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest)
 		if err := asError(c.readInputs(convert.StoredInputs, inputs)); err != nil {
 			return nil, err
 		}
-		secrecy.Each(c.root, c.config, s.settingSecrets.Add)
+		secrecy.Each(c.root, c.config, s.settingSecrets.AddEncodings)
+		if c.root.HasSecret {
+			// Only for the provider's own credentials. Settings that it refuses are no reason to fail a destroy.
+			_ = c.validateSettings(prc.WithWarnings(c.ctx, func(prc.Diagnostic) {}))
+		}
 		return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true},
 			c.session.Configure(c.ctx, c.config)
 	})

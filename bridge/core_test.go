@@ -82,13 +82,18 @@ func TestAValueThatBecomesSecretIsHiddenWithoutCallingTheProvider(t *testing.T) 
 	t.Parallel()
 	k := new(shelter)
 	stack := k.stack(t)
-	stack.Up(shelterProgram("note: at-first-plain, tags: {a: nested-and-plain}", ""))
+	program := func(note, tag, host string) string {
+		return shelterProgram("note: "+note+", tags: {a: "+tag+"}", "provider: '${home}', replaceOnChanges: ['*']") +
+			"  home: {type: 'pulumi:providers:shelter', properties: {proxy: {hostName: " + host + "}}}\n"
+	}
+	stack.Up(program("at-first-plain", "nested-and-plain", "a-plain-setting"))
 	k.takeDiary()
 
-	hidden := stack.Up(shelterProgram("note: {fn::secret: at-first-plain}, tags: {a: {fn::secret: nested-and-plain}}", ""))
-	stack.WantChanges(hidden, map[string]string{"rex": "update"})
+	hidden := stack.Up(program("{fn::secret: at-first-plain}", "{fn::secret: nested-and-plain}", "{fn::secret: a-plain-setting}"))
+	stack.WantChanges(hidden, map[string]string{"rex": "update", "home": "update"})
+	wantShelterMessage(t, hidden, "info", "only the secrecy of note, poster, tags changes")
 	k.wantDiary(t, "")
-	stack.KeepSecret("at-first-plain", "nested-and-plain")
+	stack.KeepSecret("at-first-plain", "nested-and-plain", "a-plain-setting")
 	stack.WantChanges(stack.Run("preview", "--diff"), nil)
 }
 
@@ -102,7 +107,7 @@ func TestOptionsAndMessagesPassBetweenTheEngineAndTheProvider(t *testing.T) {
 	created := stack.Up(settings + shelterProgram("oldName: a, mood: calm", options))
 	k.wantDiary(t, "create rex with [map[host_name:gate]] 3 in 1h0m0s")
 	wantShelterMessage(t, created, "warning", "oldName: Argument is deprecated: use givenName")
-	wantShelterMessage(t, created, "warning", "givenName: dogs bark")
+	wantShelterMessage(t, created, "warning", "givenName: dogs bark: even with [secret]")
 	wantShelterMessage(t, created, "warning", "the chip is [secret]")
 	wantShelterMessage(t, created, "warning", "the first try failed")
 	if strings.Contains(created.Output, "writing") || strings.Contains(created.Output, "error") {

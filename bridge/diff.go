@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -25,8 +26,14 @@ func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 			return nil, err
 		}
 		entries := diff.Of(c.root, plan, structpb.NewStructValue(req.GetOlds()), c.inputs)
+		// Without an Update, a moved object would keep the outputs of its old type.
+		rewrites := c.moved
 		if plan.Action == prc.NoOp {
-			entries = c.secrecyChanges(req, plan.Prior)
+			// These are no entries, which the replaceOnChanges option would turn into a replacement.
+			if paths := c.secrecyChanges(req, plan.Prior); len(paths) > 0 {
+				c.say(pulumirpc.LogSeverity_INFO, "only the secrecy of "+strings.Join(paths, ", ")+" changes")
+				rewrites = true
+			}
 		}
 		reason, err := c.ownReasonToReplace(req, plan.Prior)
 		if err != nil {
@@ -36,8 +43,7 @@ func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 		if err := c.checkRecord(c.idOf(plan.Prior, req.GetId()), deletesFirst); err != nil {
 			return nil, err
 		}
-		// Without an Update, a moved object would keep the outputs of its old type.
-		if plan.Action == prc.NoOp && len(entries) == 0 && reason == "" && !c.moved {
+		if plan.Action == prc.NoOp && reason == "" && !rewrites {
 			return diff.None(), nil
 		}
 		resp := diff.Response(entries)
@@ -70,19 +76,20 @@ func (c *resourceCall) planDiff(req *pulumirpc.DiffRequest) (*prc.Plan, error) {
 	return c.plan(prior, req.GetIgnoreChanges())
 }
 
-// secrecyChanges returns the values that the program now hides or shows. Only an Update rewrites them.
-func (c *resourceCall) secrecyChanges(req *pulumirpc.DiffRequest, prior prc.Object) []diff.Entry {
+// secrecyChanges returns the properties that must now be hidden or shown. Only an Update rewrites them.
+func (c *resourceCall) secrecyChanges(req *pulumirpc.DiffRequest, prior prc.Object) []string {
 	paths := secrecy.Exposed(structpb.NewStructValue(req.GetOldInputs()), structpb.NewStructValue(req.GetNews()))
-	if c.root.HasSecret || c.config.HasSecret() {
-		// The prior's own marks have spread to every element of their sets, which the program did not ask for.
-		wanted := convert.Outputs(c.root, secrecy.Copy(c.config, secrecy.Unmarked(prior.Value)))
+	if c.root.HasSecret || c.config.HasSecret() || !c.server.settingSecrets.Empty() {
+		// The stored marks do not count: some are the engine's, and loading widens those in a set.
+		wanted := convert.Outputs(c.root, c.markKnown(secrecy.Unmarked(prior.Value)))
 		paths = slices.Concat(paths, secrecy.Exposed(wanted, structpb.NewStructValue(req.GetOlds())))
 	}
-	entries := make([]diff.Entry, len(paths))
+	names := make([]string, len(paths))
 	for i, path := range paths {
-		entries[i] = diff.Updated(path)
+		names[i] = path[0].Key
 	}
-	return entries
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // createsFirst chooses the order of a replacement. Providers are written for Terraform's, which deletes

@@ -90,6 +90,9 @@ func (c *resourceCall) load(id string, outputs *structpb.Struct) (prc.Object, er
 		return prc.Object{}, c.explainUpgrade(stored, err)
 	}
 	object.Value = secrecy.Copy(marked, object.Value)
+	if c.moved || stored.Version != c.shape.Schema.Version {
+		object.Value = secrecy.Follow(marked, object.Value) // an upgrader can put a value anywhere
+	}
 	if object.Tainted && o.RepairFailedCreate {
 		object.Tainted, c.needsRepair = false, true
 	}

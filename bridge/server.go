@@ -54,12 +54,14 @@ func newServer(pkg Package, chosen lifecycle) *server {
 // instances has the secrets of each server in this process as its keys.
 var instances sync.Map
 
-// maskForAllInstances is for a line that belongs to no call, which any embedded instance may have written.
-func maskForAllInstances(line string) string {
-	for secrets := range instances.Range {
-		line = secrets.(*secrecy.Texts).Mask(line)
+// logOutsideCalls takes a line that belongs to no call, which any embedded instance may have written.
+func (s *server) logOutsideCalls(level seam.Level, line string) {
+	for key := range instances.Range {
+		if secrets := key.(*secrecy.Texts); secrets != &s.secrets {
+			line = secrets.Mask(line)
+		}
 	}
-	return line
+	s.log.Provider(level, "", line, s.secrets.Mask)
 }
 
 func (s *server) startUpstream() (*upstream, error) {
@@ -67,7 +69,7 @@ func (s *server) startUpstream() (*upstream, error) {
 		return nil, errors.New("the package has no Upstream")
 	}
 	instance, err := s.pkg.Upstream.Start(context.Background(), seam.Options{
-		Log:     func(level seam.Level, line string) { s.log.Provider(level, "", maskForAllInstances(line)) },
+		Log:     s.logOutsideCalls,
 		Classic: s.wantsClassic,
 	})
 	if err != nil {

@@ -22,6 +22,7 @@ import (
 // shelter is the provider that the tests of the core run. It keeps a diary of what it is asked to do.
 type shelter struct {
 	schemaVersion int
+	upgraders     []schema.StateUpgrader
 
 	mutex sync.Mutex
 	diary []string
@@ -52,8 +53,9 @@ func (k *shelter) provider() *schema.Provider {
 	text := func() *schema.Schema { return &schema.Schema{Type: schema.TypeString, Optional: true} }
 	return &schema.Provider{
 		Schema: map[string]*schema.Schema{
-			"region":    {Type: schema.TypeString, Optional: true, ValidateFunc: validation.StringInSlice([]string{"north", "south"}, false)},
-			"api_token": {Type: schema.TypeString, Optional: true, Sensitive: true, ValidateFunc: validation.StringLenBetween(8, 40)},
+			"region": {Type: schema.TypeString, Optional: true, ValidateFunc: validation.StringInSlice([]string{"north", "south"}, false)},
+			"api_token": {Type: schema.TypeString, Optional: true, Sensitive: true, ValidateFunc: validation.StringLenBetween(8, 40),
+				DefaultFunc: schema.EnvDefaultFunc("SHELTER_TOKEN", nil)},
 			"max_tries": {Type: schema.TypeInt, Optional: true},
 			"proxy": {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
 				"host_name": {Type: schema.TypeString, Required: true},
@@ -61,6 +63,9 @@ func (k *shelter) provider() *schema.Provider {
 		},
 		ConfigureContextFunc: func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
 			log.Printf("[WARN] signing in with %q", d.Get("api_token"))
+			if d.Get("api_token") == "an-expired-token" {
+				return nil, diag.Errorf("%s is refused", d.Get("api_token"))
+			}
 			return fmt.Sprint(d.Get("api_token"), d.Get("proxy"), d.Get("max_tries")), nil
 		},
 		ResourcesMap: map[string]*schema.Resource{"shelter_dog": k.dog(text)},
@@ -97,12 +102,13 @@ func (k *shelter) dog(text func() *schema.Schema) *schema.Resource {
 				d.Set("chip", shelterChip),
 				d.Set("poster", fmt.Sprintf("<p>%s</p>", d.Get("note"))),
 				d.Set("visit", []any{map[string]any{"vet": "vet-in-the-clear", "finding": "finding-in-a-computed-list"}}),
-			)), diag.Diagnostic{Severity: diag.Warning, Summary: "dogs bark", AttributePath: cty.GetAttrPath("given_name")})
+			)), diag.Diagnostic{Severity: diag.Warning, Summary: "dogs bark", Detail: "even with " + shelterChip, AttributePath: cty.GetAttrPath("given_name")})
 		}
 	}
 	return &schema.Resource{
-		SchemaVersion: k.schemaVersion,
-		Timeouts:      &schema.ResourceTimeout{Default: new(7 * time.Minute)},
+		SchemaVersion:  k.schemaVersion,
+		StateUpgraders: k.upgraders,
+		Timeouts:       &schema.ResourceTimeout{Default: new(7 * time.Minute)},
 		Schema: map[string]*schema.Schema{
 			"given_name": {Type: schema.TypeString, Required: true, ForceNew: true},
 			"age_years":  {Type: schema.TypeInt, Optional: true, ValidateFunc: validation.IntBetween(0, 30)},

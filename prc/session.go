@@ -48,6 +48,9 @@ func (s *Session) ValidateConfig(ctx context.Context, config tfvalue.Value) erro
 		if err != nil {
 			return nil, err
 		}
+		if prepared, err := decode(resp.PreparedConfig, root); err == nil {
+			seam.Prepared(ctx, prepared)
+		}
 		return resp.Diagnostics, nil
 	})
 }

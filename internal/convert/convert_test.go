@@ -19,6 +19,7 @@ var kennel = shape.Of(tfschema.NewObject(
 	st.With(st.Of("size", tfschema.Number), func(n *tfschema.Node) { n.Integer = true }),
 	st.Of("open", tfschema.Bool),
 	st.Of("tags", tfschema.Map),
+	st.Sensitive(st.Of("codes", tfschema.Map)),
 	st.Of("extra", tfschema.Dynamic),
 	st.One(st.Of("main_colour", tfschema.List)),
 	st.One(st.Blocks("roof", st.String("tile_kind"))),
@@ -62,6 +63,7 @@ func TestBadInputsAreNamedInPulumisSpellingAndNeverQuoted(t *testing.T) {
 		`{"doors": [{}, {"lockKind": {}}]}`:    `doors[1].lockKind: expected a string, got an object`,
 		`{"tags": {"a.b": {}}}`:                `tags["a.b"]: expected a string, got an object`,
 		`{"tags": {"!": {"hunter2": {}}}}`:     `tags: expected a string, got an object`,
+		`{"codes": {"hunter2": {}}}`:           `codes: expected a string, got an object`,
 		`{"open": 2, "size": true, "x": null}`: `open: expected a boolean, got a number|size: expected an integer, got a boolean`,
 	} {
 		_, problems := convert.Inputs(kennel, st.Property(t, property))

@@ -104,7 +104,7 @@ func (r *reader) value(node *shape.Node, v *structpb.Value) tfvalue.Value {
 		return tfvalue.Null()
 	case prop.IsUnknown(v):
 		return tfvalue.Unknown().WithSecret(secret)
-	case !secret:
+	case !secret && (!node.Secret || node.Schema.Kind != tfschema.Map):
 		return r.known(node, v)
 	}
 	if r.secrets++; r.secrets == 1 {
@@ -112,7 +112,7 @@ func (r *reader) value(node *shape.Node, v *structpb.Value) tfvalue.Value {
 	}
 	converted := r.known(node, v)
 	r.secrets--
-	return converted.WithSecret(true)
+	return converted.WithSecret(secret)
 }
 
 func (r *reader) known(node *shape.Node, v *structpb.Value) tfvalue.Value {

@@ -39,7 +39,6 @@ var changes = []struct{ name, before, after string }{
 	{"replacement", `region: east, description: old`, `region: west, description: new`},
 	{"replacement-nested", `logging: {level: info, bucket: a}`, `logging: {level: info, bucket: b}`},
 	{"secret-changed", `password: open-sesame`, `password: new-sesame`},
-	{"value-becomes-secret", `description: plain`, `description: {"fn::secret": plain}`},
 }
 
 func TestPreviewsPrintTheGoldenFiles(t *testing.T) {

@@ -18,14 +18,6 @@ var replacing = map[pulumirpc.PropertyDiff_Kind]pulumirpc.PropertyDiff_Kind{
 	kindUpdate: pulumirpc.PropertyDiff_UPDATE_REPLACE,
 }
 
-// Updated returns the entry of a property that changes in place.
-func Updated(path tfvalue.Path) Entry {
-	if i := slices.IndexFunc(path, func(step tfvalue.Step) bool { return !prop.Spellable(step.Key) }); i > 0 {
-		path = path[:i]
-	}
-	return Entry{Path: path, Kind: kindUpdate}
-}
-
 // None returns the answer for a resource that does not change.
 func None() *pulumirpc.DiffResponse {
 	return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_NONE, HasDetailedDiff: true}
@@ -77,5 +69,5 @@ func Between(path tfvalue.Path, old, next *structpb.Value) Entry {
 	case prop.IsNull(next):
 		return Entry{Path: path, Kind: kindDelete}
 	}
-	return Updated(path)
+	return Entry{Path: path, Kind: kindUpdate}
 }

@@ -27,14 +27,21 @@ type Logger struct {
 	mutex   sync.Mutex
 	idle    *sync.Cond
 	conn    *grpc.ClientConn
-	queue   []*pulumirpc.LogRequest
+	queue   []message
 	sending bool
 	// held are provider lines that wait for a Hold, numbered from firstHeld.
-	held      []*pulumirpc.LogRequest
+	held      []message
 	firstHeld int
 	holds     []int
 	said      map[string]bool
 	muted     bool
+}
+
+// message is masked only when it is sent, and in one pass. Masking a known secret earlier would cut
+// up a longer one around it that is not known yet.
+type message struct {
+	*pulumirpc.LogRequest
+	mask func(string) string
 }
 
 // New returns a logger that shows what TF_LOG asks for, and by default warnings and errors.
@@ -77,21 +84,21 @@ func (l *Logger) Mute() {
 }
 
 // Say sends one of the bridge's own messages, unless it has been said about the resource before.
-func (l *Logger) Say(severity pulumirpc.LogSeverity, urn, message string) {
-	l.sayOnce(urn+"\n"+message, severity, urn, message)
+func (l *Logger) Say(severity pulumirpc.LogSeverity, urn, text string) {
+	l.sayOnce(urn+"\n"+text, severity, urn, text)
 }
 
 // SayFirst is Say for a message that holds for many resources. Only the first of them gets it.
-func (l *Logger) SayFirst(severity pulumirpc.LogSeverity, urn, message string) {
-	l.sayOnce(message, severity, urn, message)
+func (l *Logger) SayFirst(severity pulumirpc.LogSeverity, urn, text string) {
+	l.sayOnce(text, severity, urn, text)
 }
 
-func (l *Logger) sayOnce(key string, severity pulumirpc.LogSeverity, urn, message string) {
+func (l *Logger) sayOnce(key string, severity pulumirpc.LogSeverity, urn, text string) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if !l.said[key] {
 		l.said[key] = true
-		l.enqueue(&pulumirpc.LogRequest{Severity: severity, Urn: urn, Message: message})
+		l.enqueue(message{&pulumirpc.LogRequest{Severity: severity, Urn: urn, Message: text}, l.mask})
 	}
 }
 
@@ -103,15 +110,15 @@ var severities = map[seam.Level]pulumirpc.LogSeverity{
 	seam.Error: pulumirpc.LogSeverity_WARNING,
 }
 
-// Provider sends a line of the provider's log.
-func (l *Logger) Provider(level seam.Level, urn, line string) {
+// Provider sends a line of the provider's log, with the given mask in place of the logger's.
+func (l *Logger) Provider(level seam.Level, urn, line string, mask func(string) string) {
 	req := &pulumirpc.LogRequest{Severity: pulumirpc.LogSeverity_DEBUG, Urn: urn, Message: line}
 	if level >= l.shown {
 		req.Severity = severities[level]
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.held = append(l.held, req)
+	l.held = append(l.held, message{req, mask})
 	l.release()
 }
 
@@ -141,7 +148,7 @@ func (l *Logger) release() {
 	l.held, l.firstHeld = l.held[n:], l.firstHeld+n
 }
 
-func (l *Logger) enqueue(reqs ...*pulumirpc.LogRequest) {
+func (l *Logger) enqueue(reqs ...message) {
 	if l.muted {
 		return
 	}
@@ -168,18 +175,18 @@ func (l *Logger) drain() {
 	l.idle.Broadcast()
 }
 
-func (l *Logger) send(conn *grpc.ClientConn, req *pulumirpc.LogRequest) {
+func (l *Logger) send(conn *grpc.ClientConn, req message) {
 	if conn == nil && req.GetSeverity() == pulumirpc.LogSeverity_DEBUG {
 		return
 	}
-	req.Message = strings.ToValidUTF8(l.mask(req.GetMessage()), "\uFFFD")
+	req.Message = strings.ToValidUTF8(req.mask(req.GetMessage()), "\uFFFD")
 	if conn == nil {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", strings.ToLower(req.GetSeverity().String()), req.GetMessage())
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	_, _ = pulumirpc.NewEngineClient(conn).Log(ctx, req) // with the engine gone, nobody is left to tell
+	_, _ = pulumirpc.NewEngineClient(conn).Log(ctx, req.LogRequest) // with the engine gone, nobody is left to tell
 }
 
 // Flush waits until all that is not held has been sent.

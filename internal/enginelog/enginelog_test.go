@@ -62,7 +62,7 @@ func TestTFLogChoosesWhatIsShownWithoutDebug(t *testing.T) {
 		t.Setenv("TF_LOG", setting)
 		logger, received := connect(t, new(secrecy.Texts))
 		for i, level := range []seam.Level{seam.Debug, seam.Info, seam.Warn, seam.Error} {
-			logger.Provider(level, "", "diwe"[i:i+1])
+			logger.Provider(level, "", "diwe"[i:i+1], new(secrecy.Texts).Mask)
 		}
 		if got := received(); got != want {
 			t.Errorf("TF_LOG=%q: got %s", setting, got)
@@ -74,12 +74,13 @@ func TestAHeldLineIsMaskedWithWhatWasLearntMeanwhile(t *testing.T) {
 	var secrets secrecy.Texts
 	logger, received := connect(t, &secrets)
 	releaseFirst, releaseSecond := logger.Hold(), logger.Hold()
-	logger.Provider(seam.Debug, "", "made hunter2")
+	secrets.Add("known")
+	logger.Provider(seam.Debug, "", "made known:hunter2", secrets.Mask)
 	releaseFirst()
 	if got := received(); got != "" {
 		t.Errorf("sent while a call could still name its secrets: %s", got)
 	}
-	secrets.Add("hunter2")
+	secrets.Add("known:hunter2")
 	releaseSecond()
 	if got := received(); got != "DEBUG made [secret]" {
 		t.Error(got)

@@ -146,6 +146,8 @@ func resultOf(r *record, diff *pulumirpc.DiffResponse) *Result {
 		raise(Replace, "its last create or update failed, and the replaceOnChanges option lists everything")
 	case len(r.InitErrors) > 0:
 		raise(Update, "its last create or update failed")
+	case result.Action == Update && len(result.Paths) == 0:
+		raise(Update, "only its stored outputs change, such as in which are secret")
 	}
 	return result
 }

@@ -58,7 +58,7 @@ func (m *marks) apply(v tfvalue.Value) tfvalue.Value {
 // Copy returns to, marked secret wherever from is. The two need not have one schema.
 func Copy(from, to tfvalue.Value) tfvalue.Value { return (*marks)(nil).add(from).apply(to) }
 
-// Inherit returns next with the marks of prior wherever config sets nothing. A value that outlives
+// Inherit returns next with the marks of prior, but for the values that config gives. One that outlives
 // its place in the program stays secret; one that the program now gives in the clear does not.
 func Inherit(prior, config, next tfvalue.Value) tfvalue.Value {
 	switch {
@@ -67,7 +67,7 @@ func Inherit(prior, config, next tfvalue.Value) tfvalue.Value {
 	case config.IsNull():
 		return Copy(prior, next)
 	case next.Kind() != tfschema.Object && next.Kind() != tfschema.List && next.Kind() != tfschema.Map:
-		return next
+		return inheritByContent(prior, config, next)
 	}
 	return next.MapElems(func(i int, elem tfvalue.Value) tfvalue.Value {
 		step := tfvalue.Path{next.StepTo(i)}
@@ -75,6 +75,26 @@ func Inherit(prior, config, next tfvalue.Value) tfvalue.Value {
 		configured, _ := config.Walk(step)
 		return Inherit(before.WithSecret(before.IsSecret() || prior.IsSecret()), configured, elem)
 	})
+}
+
+// inheritByContent is for what has no parts to pair. The program's value need not be the one that is
+// stored: a provider can suppress a change, or compute part of a set's element.
+func inheritByContent(prior, config, next tfvalue.Value) tfvalue.Value {
+	kept := map[string]bool{}
+	Each(nil, prior, func(text string) { kept[text] = true })
+	Each(nil, config.WithSecret(true), func(text string) { delete(kept, text) })
+	var mark func(int, tfvalue.Value) tfvalue.Value
+	mark = func(_ int, v tfvalue.Value) tfvalue.Value {
+		return v.WithSecret(v.IsSecret() || kept[v.Text()]).MapElems(mark)
+	}
+	return mark(0, next)
+}
+
+// Follow returns to, marked secret wherever it holds the text of a secret of from.
+func Follow(from, to tfvalue.Value) tfvalue.Value {
+	var texts Texts
+	Each(nil, from, texts.AddEncodings)
+	return texts.Spread(to)
 }
 
 // Unmarked returns v with no marks at any depth.

@@ -1,13 +1,17 @@
 package secrecy_test
 
 import (
+	"encoding/base64"
 	"fmt"
+	"net/url"
+	"strconv"
 	"testing"
 
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
 	st "github.com/planbridge/planbridge/internal/shape/shapetest"
 	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/normalize/tfvalue"
 )
 
 var vault = tfschema.NewObject(
@@ -30,6 +34,31 @@ func TestAValueStaysSecretUntilTheProgramGivesItInTheClear(t *testing.T) {
 	prior := st.Value(t, vault, `{"name": {"!": "a"}, "url": {"!": "u"}}`)
 	got := secrecy.Inherit(prior, st.Value(t, vault, `{"name": "a"}`), secrecy.Unmarked(prior))
 	st.Want(t, vault, got, `{"name": "a", "url": {"!": "u"}}`)
+}
+
+func TestAValueThatTheProviderKeepsInPlaceOfTheProgramsStaysSecret(t *testing.T) {
+	prior := st.Value(t, vault, `{"name": {"!": "a"}, "user": [{"name": {"!": "b"}}, {"name": {"!": "c"}}]}`)
+	got := secrecy.Inherit(prior, st.Value(t, vault, `{"name": "unused", "user": [{"name": "b"}]}`), secrecy.Unmarked(prior))
+	st.Want(t, vault, got, `{"name": {"!": "a"}, "user": [{"name": "b"}, {"name": {"!": "c"}}]}`)
+}
+
+func TestSecrecySpreadsToEncodedCopies(t *testing.T) {
+	const password = "p@ss w&rd/\"1\""
+	copies := []string{(&url.URL{User: url.UserPassword("me", password)}).String(), "?p=" + url.QueryEscape(password), strconv.Quote(password)}
+	for _, user := range []string{"a:", "ab:", "abc:"} {
+		copies = append(copies, "Basic "+base64.StdEncoding.EncodeToString([]byte(user+password+"\n")))
+	}
+	var texts secrecy.Texts
+	texts.AddEncodings(password)
+	texts.AddEncodings("4711")
+	for _, text := range copies {
+		if !texts.Spread(tfvalue.String(text)).IsSecret() {
+			t.Errorf("%s is readable", text)
+		}
+	}
+	if !texts.Spread(tfvalue.Float(4711)).IsSecret() || texts.Spread(tfvalue.Float(147110)).IsSecret() {
+		t.Error("a number is secret when it is the secret, and only then")
+	}
 }
 
 func TestSensitiveInputsAreMarkedAlsoWhenMisshapen(t *testing.T) {

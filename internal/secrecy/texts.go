@@ -23,8 +23,10 @@ const shortestSought = 4
 // Texts is a set of secret texts that can be found inside other text. The zero Texts is empty, and
 // safe for concurrent use.
 type Texts struct {
-	mutex    sync.RWMutex
-	seen     map[string]bool
+	mutex sync.RWMutex
+	seen  map[string]bool
+	// encoded has the texts whose encodings are in the set too.
+	encoded  map[string]bool
 	byPrefix map[string][]string
 	short    []string
 }
@@ -37,7 +39,7 @@ func (t *Texts) Add(text string) {
 		return
 	}
 	if t.seen == nil {
-		t.seen, t.byPrefix = map[string]bool{}, map[string][]string{}
+		t.seen, t.encoded, t.byPrefix = map[string]bool{}, map[string]bool{}, map[string][]string{}
 	}
 	t.seen[text] = true
 	if len(text) < shortestSought {
@@ -47,30 +49,51 @@ func (t *Texts) Add(text string) {
 	}
 }
 
-// AddSpellings puts a text in the set in the forms that messages and logs give it: as it is, quoted,
-// escaped for JSON and for a URL, in base64, and line by line. It ignores a text too short to seek.
-func (t *Texts) AddSpellings(text string) {
+// AddEncodings puts a text in the set as it is, and in the forms that it takes inside another value:
+// trimmed, quoted, escaped for JSON and for each part of a URL, and in base64. It ignores a text too
+// short to seek.
+func (t *Texts) AddEncodings(text string) {
 	t.mutex.RLock()
-	known := t.seen[text]
+	known := t.encoded[text]
 	t.mutex.RUnlock()
 	if known || len(text) < shortestSought {
 		return
 	}
 	asGo := strconv.Quote(text)
 	asJSON, _ := json.Marshal(text) // a string always encodes
-	spellings := []string{
-		asGo[1 : len(asGo)-1], string(asJSON[1 : len(asJSON)-1]),
-		url.QueryEscape(text), url.PathEscape(text), base64.StdEncoding.EncodeToString([]byte(text)),
-	}
-	for line := range strings.Lines(text) {
-		spellings = append(spellings, strings.TrimSpace(line))
-	}
-	for _, spelling := range spellings {
-		if len(spelling) >= shortestSought && spelling != text {
-			t.Add(spelling)
+	for _, form := range append(inBase64(text), text, strings.TrimSpace(text), asGo[1:len(asGo)-1],
+		string(asJSON[1:len(asJSON)-1]), url.QueryEscape(text), url.PathEscape(text), url.User(text).String(),
+	) {
+		if len(form) >= shortestSought {
+			t.Add(form)
 		}
 	}
-	t.Add(text) // last, so that a concurrent call does not take the work for done
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.encoded[text] = true
+}
+
+// inBase64 returns the text's own encoding, and what it becomes within a longer one, such as the
+// "user:password" of an Authorization header. That depends on where the groups of three bytes fall.
+func inBase64(text string) []string {
+	const group, fewestGroups = 3, 2
+	forms := []string{base64.StdEncoding.EncodeToString([]byte(text))}
+	for skipped := range group {
+		if groups := (len(text) - skipped) / group; groups >= fewestGroups {
+			forms = append(forms, base64.StdEncoding.EncodeToString([]byte(text[skipped:skipped+groups*group])))
+		}
+	}
+	return forms
+}
+
+// AddSpellings is AddEncodings for messages, which may also quote one line of a text.
+func (t *Texts) AddSpellings(text string) {
+	t.AddEncodings(text)
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); len(line) >= shortestSought {
+			t.Add(line)
+		}
+	}
 }
 
 // longestAt returns the length of the longest text that s starts with, or 0.
@@ -136,18 +159,26 @@ func asWord(text string) *regexp.Regexp {
 	return regexp.MustCompile(boundary(text[:1]) + regexp.QuoteMeta(text) + boundary(text[len(text)-1:]))
 }
 
-// Spread marks every string of v that holds one of the texts, and every map with one in a key.
-// Providers copy their inputs into computed attributes, such as a password into a URL.
+// Spread marks every string of v that holds one of the texts, every number that is one, and every map
+// with one in a key. Providers copy their inputs into computed attributes, such as a password into a URL.
 func (t *Texts) Spread(v tfvalue.Value) tfvalue.Value {
 	switch {
 	case v.IsSecret():
 		return v
 	case v.Kind() == tfschema.String:
 		return v.WithSecret(t.In(v.Text()))
+	case v.Kind() == tfschema.Number:
+		return v.WithSecret(t.has(v.Text()))
 	case v.Kind() == tfschema.Map && slices.ContainsFunc(v.Keys(), t.In):
 		return v.WithSecret(true)
 	}
 	return v.MapElems(func(_ int, elem tfvalue.Value) tfvalue.Value { return t.Spread(elem) })
+}
+
+func (t *Texts) has(text string) bool {
+	t.mutex.RLock()
+	defer t.mutex.RUnlock()
+	return len(text) >= shortestSought && t.seen[text]
 }
 
 // Empty reports whether the set has no texts.
