@@ -34,6 +34,7 @@ var layerOf = map[string]string{
 	"bridge/override":          "overrides",
 	"internal/sdkprivate":      "helper",
 	"internal/shape/shapetest": "fixture",
+	"internal/awsrun":          "program",
 	"internal/casegen":         "fixture",
 	"internal/suggest":         "helper",
 	"internal":                 "translation",
