@@ -141,6 +141,9 @@ func TestTheReportExplainsEachResult(t *testing.T) {
 			`"regions":"[\"north\"]","version":"0.9.0"`, "Dog", `"inputs":{"mood":"complain","password":{"!","plaintext":"\"open-sesame\""}}`, 1,
 			[]string{"cannot use [secret] in [north]"},
 		},
+		"a secret that is stored readable": {"", "Dog", `"inputs":{"name":{"!","plaintext":"\"rex-1\""}},"replaceOnChanges":["*"]`, 0, []string{
+			"update   update", "only its stored outputs change",
+		}},
 		"a provider that cannot be configured": {`"token":{"!","plaintext":"\"expired-token\""}`, "Dog", named, 1, []string{"provider pet: [secret] is refused"}},
 		"a setting that is gone":               {`"tokn":"open-sesame"`, "Dog", named, 1, []string{"the settings of its provider, default, are refused", "tokn: unknown property"}},
 		"a type that is gone":                  {"", "Dug", named, 1, []string{"-        error", "the package pet has no pet:index/dug:Dug"}},

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/zclconf/go-cty/cty"
 	"google.golang.org/grpc"
 
 	"github.com/planbridge/planbridge/bridge"
@@ -15,6 +16,7 @@ import (
 	"github.com/planbridge/planbridge/internal/cross"
 	"github.com/planbridge/planbridge/internal/cross/named"
 	"github.com/planbridge/planbridge/internal/cross/trace"
+	"github.com/planbridge/planbridge/internal/state"
 	"github.com/planbridge/planbridge/internal/takeover"
 	"github.com/planbridge/planbridge/prc/protocol"
 	"github.com/planbridge/planbridge/prc/sdkv2"
@@ -137,50 +139,79 @@ func TestCasesMoveFromThePeerWithNoReplacementThatTerraformWouldNotPlan(t *testi
 	terraform, err := cross.RunTerraform(t.Context(), options, created)
 	clitest.Check(t, err)
 	for mode, traces := range runs {
-		inPlace := 0
+		excused := map[string]int{}
 		for i, c := range created {
-			switch difference, grave := judge(c, terraform[i], traces[indices[i]]); {
-			case grave:
+			if difference := judge(c, terraform[i], traces[indices[i]], excused); difference != "" {
 				t.Errorf("%s, %s: %s", c.Name, mode, difference)
-			case difference != "":
-				t.Logf("%s, %s: %s", c.Name, mode, difference)
-				inPlace++
 			}
 		}
-		// A few are due: the peer rounds large integers, and does not make the same parts of a value secret.
-		if t.Logf("%s, %d cases differ by an update", mode, inPlace); inPlace > len(created)/25 {
-			t.Error("that is too many")
-		}
+		t.Logf("%s, one side alone updates for these reasons: %v", mode, excused)
 	}
 }
 
-// judge says where planbridge's steps go otherwise than Terraform's. Only an update
-// for no change, or the reverse, is not grave.
-func judge(c cross.Case, want, got *trace.Case) (difference string, grave bool) {
+// judge says where planbridge's steps go otherwise than Terraform's, and counts the excuses.
+func judge(c cross.Case, want, got *trace.Case, excused map[string]int) string {
 	for i := 1; i < len(c.Steps); i++ {
 		terraform, pulumi := want.Steps[i], got.Steps[i]
 		where := fmt.Sprintf("\nThe peer created\n%sand planbridge's step %d is\n%s", c.Steps[0].HCL, i, c.Steps[i].HCL)
 		switch {
 		case terraform.Plan == nil && terraform.Apply == nil, terraform.Error() != "" && c.Steps[i].Fails == "":
-			return "", false // Terraform refuses the case
+			return "" // Terraform refuses the case
 		case pulumi.Error() != "" && terraform.Error() == "":
-			return pulumi.Error() + where, true
+			return pulumi.Error() + where
 		case terraform.Plan == nil:
 			continue // a refresh
 		}
 		for address, theirs := range terraform.Plan.Resources {
 			ours := pulumi.Plan.Resource(address)
-			if c.Steps[0].Fails != "" && !ours.Action.Replaces() {
+			if ours.Action == theirs.Action || c.Steps[0].Fails != "" && !ours.Action.Replaces() {
 				continue // the peer does not taint what it fails to create
 			}
-			if ours.Action != theirs.Action {
-				inPlace := []trace.Action{trace.None, trace.Update}
-				difference = fmt.Sprintf("Terraform plans %s, and planbridge %s %v%s", theirs.Action, ours.Action, ours.DiffResponse.GetDiffs(), where)
-				if grave = !slices.Contains(inPlace, ours.Action) || !slices.Contains(inPlace, theirs.Action); grave {
-					return difference, true
-				}
+			reason := excuse(theirs, ours, c.Steps[i-1].HCL, c.Steps[i].HCL)
+			if reason == "" {
+				return fmt.Sprintf("Terraform plans %s, and planbridge %s %v%s", theirs.Action, ours.Action, ours.DiffResponse.GetDiffs(), where)
+			}
+			excused[reason]++
+		}
+	}
+	return ""
+}
+
+// excuse names the documented reason why one side alone updates, or returns "".
+func excuse(theirs, ours *trace.Resource, hclBefore, hclNow string) string {
+	if theirs.Action == trace.Update && ours.Action == trace.None && plansNoChange(theirs) {
+		return "Terraform's sensitive paths move"
+	}
+	peersState := ours.DiffRequest.GetOlds().GetFields()[state.Key] == nil
+	switch {
+	case theirs.Action != trace.None || ours.Action != trace.Update:
+	case plansNoChange(ours) && peersState:
+		return "the peer made other parts secret"
+	case plansNoChange(ours) && hclBefore != hclNow && strings.Contains(hclBefore+hclNow, "sensitive("):
+		return "the program's secrets move"
+	case peersState && slices.ContainsFunc(wideNumbers(theirs), func(n string) bool { return !slices.Contains(wideNumbers(ours), n) }):
+		return "the peer rounded a number"
+	}
+	return ""
+}
+
+// plansNoChange reports whether the provider answered every plan with the prior state.
+func plansNoChange(r *trace.Resource) bool {
+	plans := r.Of(trace.Plan)
+	return len(plans) > 0 && !slices.ContainsFunc(plans, func(plan *trace.Call) bool {
+		return !plan.State.Value().RawEquals(plan.Field(trace.PriorState).Value())
+	})
+}
+
+// wideNumbers lists the prior state's numbers that are past 2^53.
+func wideNumbers(r *trace.Resource) []string {
+	var numbers []string
+	for _, plan := range r.Of(trace.Plan) {
+		for _, v := range cty.DeepValues(plan.Field(trace.PriorState).Value()) {
+			if v.Type() == cty.Number && !v.IsNull() && v.AsBigFloat().MantExp(nil) > 53 {
+				numbers = append(numbers, v.AsBigFloat().Text('f', 0))
 			}
 		}
 	}
-	return difference, false
+	return numbers
 }
