@@ -56,7 +56,9 @@ func (c *resourceCall) adopt(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespons
 
 func (c *resourceCall) minimalInputs(object prc.Object) *structpb.Struct {
 	config := infer.Minimal(c.root, object.Value, func(config tfvalue.Value, tolerated int) infer.Trial {
-		faults, plan := c.tryInputs(object, convert.AsInputs(c.root, config).GetStructValue().GetFields(), tolerated)
+		// Check will fill a field that is left out from the environment, whatever the object has.
+		inputs := withEnvDefaults(c.root, convert.AsInputs(c.root, config).GetStructValue().GetFields())
+		faults, plan := c.tryInputs(object, inputs, tolerated)
 		return infer.Trial{Config: config, Faults: faults, Plan: plan}
 	})
 	return convert.AsInputs(c.root, config).GetStructValue()
