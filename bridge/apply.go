@@ -21,7 +21,7 @@ func (s *server) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*pul
 		if err != nil {
 			return nil, err
 		}
-		if err := c.refuseSecondCreate(""); err != nil {
+		if err := c.checkRecordForCreate(req.GetPreview()); err != nil {
 			return nil, err
 		}
 		if req.GetPreview() {

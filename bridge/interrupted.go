@@ -28,10 +28,20 @@ func (c *resourceCall) create(request context.Context, plan *prc.Plan, timeout t
 func (c *resourceCall) checkRecord(id string, deletesFirst bool) error {
 	if deletesFirst {
 		// A record with this very ID stays: the engine also asks about an object that it has deleted.
+		c.server.toDeleteFirst.Store(c.urn, id)
 		return c.refuseSecondCreate(id)
 	}
 	pending.Settle(c.urn, id)
 	return nil
+}
+
+// checkRecordForCreate is Create's look at the record. A preview has no Delete, which would have
+// discarded that of the object being replaced.
+func (c *resourceCall) checkRecordForCreate(preview bool) error {
+	if id, replaces := c.server.toDeleteFirst.LoadAndDelete(c.urn); replaces && preview {
+		return c.refuseSecondCreate(id.(string))
+	}
+	return c.refuseSecondCreate("")
 }
 
 // refuseSecondCreate fails if an earlier run made an object, other than the one held, that it could not
@@ -47,22 +57,32 @@ func (c *resourceCall) refuseSecondCreate(held string) error {
 			"to end, and try again. If it has ended, look for an object that it made, then discard the record:\n    %s",
 			record.PID, discard)
 	}
-	var advice string
-	if record.Failed {
-		advice = "Its create failed, so then have it replaced:\n    pulumi state taint " + shellWord(c.urn) + "\n"
+	object, adopt := "an object with no ID", "Otherwise find the object, import or delete it, and discard the record.\n"
+	if record.ID != noID {
+		object, adopt = fmt.Sprintf("the object %q", record.ID), c.howToAdopt(record.ID)
 	}
+	if record.Failed {
+		adopt += "Its create failed, so then have it replaced:\n    pulumi state taint " + shellWord(c.urn) + "\n"
+	}
+	return fmt.Errorf(`an earlier run was killed after it made %s for this resource, and another create could duplicate it.
+Refresh first. If the stack holds the object, nothing more is needed:
+    pulumi refresh --clear-pending-creates
+%sIf the object is gone, or belongs to another backend's stack, discard the record:
+    %s
+If that goes for all that the killed run made, discard the records of the whole stack:
+    rm %s*`, object, adopt, discard, shellWord(pending.StackPrefix(c.urn)))
+}
+
+func (c *resourceCall) howToAdopt(id string) string {
 	token, _ := splitURN(c.urn)
-	operands := shellWord(token) + " " + shellWord(c.name) + " " + shellWord(record.ID)
+	operands := shellWord(token) + " " + shellWord(c.name) + " " + shellWord(id)
 	if strings.Contains(operands, " -") {
 		operands = "-- " + operands
 	}
-	return fmt.Errorf(`an earlier run was killed after it made the object %q for this resource, and another create could duplicate it.
-To adopt the object, give the resource the import option with that ID or, if the stack does not list the resource, run:
-    pulumi refresh --clear-pending-creates
-    pulumi import --protect=false %s
-If the stack lists it with that very ID, remove its pendingReplacement with "pulumi state edit" instead, and refresh.
-%sIf the object is gone, or belongs to another backend's stack, discard the record:
-    %s`, record.ID, operands, advice, discard)
+	return `To adopt the object, give the resource the import option with that ID or, if the stack does not list the resource, run:
+    pulumi import --protect=false ` + operands + `
+If the stack lists that very ID with pendingReplacement, remove that with "pulumi state edit" instead, and refresh.
+`
 }
 
 // readForRepair finds out how far a failed create got. What it left in state is mostly its plan.

@@ -28,6 +28,8 @@ type server struct {
 	settingSecrets secrecy.Texts
 	refreshes      refreshes
 	files          assets.Store
+	// toDeleteFirst has the ID of each object that a Diff said to delete ahead of its replacement, by URN.
+	toDeleteFirst sync.Map
 
 	start func() (*upstream, error)
 

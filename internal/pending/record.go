@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 )
 
@@ -25,6 +26,15 @@ type Record struct {
 
 // Path returns the file for a URN's record, or "" for a user with no home.
 func Path(urn string) string {
+	prefix := StackPrefix(urn)
+	if prefix == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s%.12x.json", prefix, sha256.Sum256([]byte(urn)))
+}
+
+// StackPrefix returns how the Path of every URN of the same project and stack begins.
+func StackPrefix(urn string) string {
 	home := os.Getenv("PULUMI_HOME")
 	if home == "" {
 		user, err := os.UserHomeDir()
@@ -33,7 +43,9 @@ func Path(urn string) string {
 		}
 		home = filepath.Join(user, ".pulumi")
 	}
-	return filepath.Join(home, "planbridge", "pending", fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(urn))))
+	stack, rest, _ := strings.Cut(urn, "::")
+	project, _, _ := strings.Cut(rest, "::")
+	return filepath.Join(home, "planbridge", "pending", fmt.Sprintf("%.6x-", sha256.Sum256([]byte(stack+"::"+project))))
 }
 
 // Find returns a URN's record, or nil.
