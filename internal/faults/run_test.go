@@ -3,9 +3,7 @@ package faults_test
 import (
 	"flag"
 	"fmt"
-	"maps"
 	"math/rand/v2"
-	"slices"
 	"sync"
 	"testing"
 
@@ -42,9 +40,6 @@ var (
 // wish is what the program says of one resource.
 type wish struct{ slot, typ, name, zone, label, options string }
 
-// tally counts objects. InWindow are those lost as docs/recovery.md says that they can be.
-type tally struct{ lost, duplicated, wrong, inWindow, adopted int }
-
 type faultRun struct {
 	*stack
 	random *rand.Rand
@@ -63,14 +58,14 @@ func TestFaultRun(t *testing.T) {
 	for i := 0; i < *interruptions; {
 		f, change, phase := faults[i%len(faults)], changes[i%len(changes)], phases[r.random.IntN(len(phases))]
 		r.editProgram()
-		touched, happened := r.interrupt(f, change, phase)
+		done, happened := r.interrupt(f, change, phase)
 		if !happened {
 			continue // what earlier runs left undone had turned the change into another
 		}
 		i++
 		made[f.name]++
 		r.recover(f)
-		r.audit(f, touched)
+		r.audit(done)
 		t.Logf("%d: %s at %s (%s): %+v", i, f.name, change, phase, r.tally)
 		if i%20 == 0 || i == *interruptions {
 			r.converge()
@@ -134,12 +129,12 @@ func (r *faultRun) program(imports map[string]string) string {
 	return crates(lines...)
 }
 
-// interrupt applies the program, with a fault in the first or second change of a kind. It returns the
-// slots in which a create or an update began.
-func (r *faultRun) interrupt(f fault, change string, phase depot.Phase) (touched map[string]bool, happened bool) {
+// interrupt applies the program, with a fault in the first or second change of a kind.
+func (r *faultRun) interrupt(f fault, change string, phase depot.Phase) (done round, happened bool) {
+	done = round{pluginKilled: f.name == "plugin killed", touched: map[string]bool{}, old: map[string]bool{}}
 	held, wished := map[string]bool{}, map[string]bool{}
 	for _, crate := range r.cloud.Crates() {
-		held[crate.Slot] = true
+		held[crate.Slot], done.old[crate.ID] = true, true
 	}
 	for _, w := range r.wishes {
 		wished[w.slot] = true
@@ -151,12 +146,16 @@ func (r *faultRun) interrupt(f fault, change string, phase depot.Phase) (touched
 	}
 
 	var mutex sync.Mutex
-	touched, skip := map[string]bool{}, r.random.IntN(2)
+	skip := r.random.IntN(2)
 	r.cloud.On(func(e depot.Event) depot.Order {
 		mutex.Lock()
 		defer mutex.Unlock()
 		slot, kind := e.Crate.Slot, string(e.Op)
-		touched[slot] = touched[slot] || e.Op != depot.Delete
+		if e.Op != depot.Delete {
+			done.touched[slot] = true
+		} else if e.Phase != depot.Before {
+			delete(done.old, e.Crate.ID)
+		}
 		if e.Op != depot.Update && held[slot] && wished[slot] {
 			kind = "replace"
 		}
@@ -181,7 +180,7 @@ func (r *faultRun) interrupt(f fault, change string, phase depot.Phase) (touched
 	if skip >= 0 && err != nil {
 		r.t.Fatal(err)
 	}
-	return touched, skip < 0
+	return done, skip < 0
 }
 
 // recover takes the steps of docs/recovery.md, but for the last `up`, which is the next one to interrupt.
@@ -195,39 +194,17 @@ func (r *faultRun) recover(f fault) {
 }
 
 // audit compares the state with the cloud, and removes the objects that the stack does not know.
-func (r *faultRun) audit(f fault, touched map[string]bool) {
-	unclaimed, current := map[string]depot.Crate{}, map[string]bool{}
-	for _, crate := range r.cloud.Crates() {
-		unclaimed[crate.ID] = crate
+func (r *faultRun) audit(done round) {
+	faults, strays := r.tally.add(done, r.entries(), r.cloud.Crates())
+	for _, fault := range faults {
+		r.t.Error(fault)
 	}
-	count := func(n *int, format string, args ...any) {
-		*n++
-		r.t.Errorf(format, args...)
-	}
-	for _, e := range r.entries() {
-		if e.PendingReplacement {
-			continue
-		}
-		crate := unclaimed[e.Outputs.ID]
-		delete(unclaimed, e.Outputs.ID)
-		current[crate.Slot] = current[crate.Slot] || !e.Delete && touched[crate.Slot]
-		if crate != e.Outputs.Crate || crate.Slot != e.URN.Name() || !crate.Ready && !e.Outputs.Envelope.Tainted {
-			count(&r.tally.wrong, "the state holds %+v, but the cloud %+v", e, crate)
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(unclaimed)) {
-		switch crate := unclaimed[id]; {
-		case f.name == "plugin killed" && touched[crate.Slot]:
-			r.tally.inWindow++
-		case current[crate.Slot]:
-			count(&r.tally.duplicated, "%+v is a duplicate", crate)
-		default:
-			count(&r.tally.lost, "%+v is lost", crate)
-		}
+	for _, id := range strays {
 		r.cloud.Remove(id)
 	}
 	if pending := r.State().Pending; len(pending) > 0 {
-		count(&r.tally.wrong, "still pending: %v", pending)
+		r.tally.wrong++
+		r.t.Errorf("still pending: %v", pending)
 	}
 }
 

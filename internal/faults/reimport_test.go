@@ -1,0 +1,112 @@
+package faults_test
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/internal/casegen"
+	"github.com/planbridge/planbridge/internal/clitest"
+	"github.com/planbridge/planbridge/internal/cross/hclstep"
+	"github.com/planbridge/planbridge/internal/cross/trace"
+	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/prc/sdkv2"
+)
+
+var imports = flag.Int("imports", 300, "how many generated objects to import")
+
+// An object's own program shows that inputs with an empty preview exist, so its import must find some.
+func TestImportsOfGeneratedObjectsHaveAnEmptyPreview(t *testing.T) {
+	imported := 0
+	for seed := range *imports {
+		c := casegen.SDK(seed)
+		if reimport(t, c) {
+			imported++
+		}
+	}
+	if t.Logf("imported %d of %d", imported, *imports); imported < *imports/2 {
+		t.Error("too few objects had an empty preview to begin with")
+	}
+}
+
+// importable is a case's provider, whose importer finds the object that it created.
+func importable(c casegen.Case) *schema.Provider {
+	p := casegen.SDKProvider(0, c)
+	r := p.ResourcesMap[c.Type()]
+	var made *terraform.InstanceState
+	create := r.CreateContext
+	r.CreateContext = func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+		defer func() { made = d.State() }()
+		return create(ctx, d, meta)
+	}
+	r.ReadContext = schema.NoopContext
+	r.Importer = &schema.ResourceImporter{StateContext: func(context.Context, *schema.ResourceData, any) ([]*schema.ResourceData, error) {
+		return []*schema.ResourceData{r.Data(made)}, nil
+	}}
+	return p
+}
+
+// firstProgram returns the URN and the inputs of a case's first step.
+func firstProgram(t *testing.T, pkg bridge.Package, c casegen.Case) (string, *structpb.Struct) {
+	t.Helper()
+	instance, err := trace.Start(t.Context(), pkg.Upstream)
+	clitest.Check(t, err)
+	defer instance.Close()
+	shapes, err := shape.NewPackage(instance.Catalog, shape.Rules{Name: pkg.Name})
+	clitest.Check(t, err)
+	typ, err := shapes.Types(shape.Resource)[0].Shape()
+	clitest.Check(t, err)
+	file, err := hclstep.Parse("step", c.HCL(0))
+	clitest.Check(t, err)
+	registration, err := hclstep.NewScope(nil, false).Resource(typ.Root, file.Resources[0])
+	clitest.Check(t, err)
+	return "urn:pulumi:test::test::" + typ.Token + "::it", registration.Inputs
+}
+
+// reimport creates and imports a case's object, and reports whether there was anything to demand.
+func reimport(t *testing.T, c casegen.Case) bool {
+	t.Helper()
+	pkg := bridge.Package{Name: casegen.Prefix, Version: "1.0.0", Upstream: sdkv2.New(func() *schema.Provider { return importable(c) })}
+	urn, program := firstProgram(t, pkg, c)
+	server, ctx := bridge.New(pkg), t.Context()
+	defer server.Close()
+	_, err := server.Configure(ctx, &pulumirpc.ConfigureRequest{})
+	clitest.Check(t, err)
+	created, err := server.Create(ctx, &pulumirpc.CreateRequest{Urn: urn, Properties: program})
+	if err != nil {
+		return false
+	}
+	read, err := server.Read(ctx, &pulumirpc.ReadRequest{Urn: urn, Id: created.GetId()})
+	clitest.Check(t, err)
+
+	preview := func(inputs *structpb.Struct) error {
+		checked, err := server.Check(ctx, &pulumirpc.CheckRequest{Urn: urn, Olds: inputs, News: inputs})
+		if err != nil || len(checked.GetFailures()) > 0 {
+			return errors.Join(err, errors.New(checked.String()))
+		}
+		diff, err := server.Diff(ctx, &pulumirpc.DiffRequest{
+			Urn: urn, Id: read.GetId(), Olds: read.GetProperties(), OldInputs: inputs, News: checked.GetInputs(),
+		})
+		if diff.GetChanges() != pulumirpc.DiffResponse_DIFF_NONE {
+			return errors.Join(err, errors.New(diff.String()))
+		}
+		return nil
+	}
+	if preview(program) != nil {
+		return false
+	}
+	if err := preview(read.GetInputs()); err != nil {
+		inputs, _ := read.GetInputs().MarshalJSON()
+		outputs, _ := read.GetProperties().MarshalJSON()
+		t.Errorf("%#v\nhas the outputs %s\nand is imported as %s, with the preview %v", c, outputs, inputs, err)
+	}
+	return true
+}
