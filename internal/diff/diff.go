@@ -119,13 +119,24 @@ func (s site) opaque() bool {
 	_, wasSecret := prop.Reveal(s.olds)
 	_, isSecret := prop.Reveal(s.news)
 	unspellable := func(key string) bool { return !prop.Spellable(key) }
-	return wasSecret || isSecret || s.node != nil && s.node.Secret || before.Len() == 0 || before.Kind() != after.Kind() ||
+	return wasSecret || isSecret || s.node != nil && s.node.Secret || before.Len() == 0 || spelling(before) != spelling(after) ||
 		slices.ContainsFunc(before.Keys(), unspellable) || slices.ContainsFunc(after.Keys(), unspellable)
+}
+
+// spelling is a value's kind as far as Pulumi shows it. A dynamic value can change its own.
+func spelling(v tfvalue.Value) tfschema.Kind {
+	switch v.Kind() {
+	case tfschema.Object:
+		return tfschema.Map
+	case tfschema.Tuple:
+		return tfschema.List
+	}
+	return v.Kind()
 }
 
 // whole reports an opaque change as one update, which is incidental if all its parts are.
 func (d *differ) whole(s site) {
-	if before := s.before.Concrete(); before.Len() > 0 && before.Kind() == s.after.Concrete().Kind() {
+	if before := s.before.Concrete(); before.Len() > 0 && spelling(before) == spelling(s.after.Concrete()) {
 		var parts differ
 		parts.inside(s)
 		s.computed = s.computed || len(parts.entries) > 0 && !parts.foundRequested()
