@@ -83,6 +83,7 @@ func (c *comparison) sameOutcome(where string, tf, pu *trace.Phase) bool {
 }
 
 func (c *comparison) compareRuns(tf, pu trace.Step) {
+	c.Previews = c.step + 1
 	if tf.Apply != nil && pu.Apply != nil && tf.Apply.Configure != nil && pu.Apply.Configure != nil {
 		c.call("provider", tf.Apply.Configure, pu.Apply.Configure, nil)
 	}
@@ -91,7 +92,15 @@ func (c *comparison) compareRuns(tf, pu trace.Step) {
 		for _, c.address = range c.member.Addresses {
 			c.stored(c.step-1, slices.Concat(tf.Plan.Resource(c.address).Calls, tf.Apply.Resource(c.address).Calls),
 				slices.Concat(pu.Plan.Resource(c.address).Calls, pu.Apply.Resource(c.address).Calls))
+			if c.nothingToKeep(tf.Plan.Resource(c.address), pu.Plan.Resource(c.address)) {
+				c.diverged, c.Previews = true, c.step
+				return
+			}
 			c.preview(tf.Plan.Resource(c.address), pu.Plan.Resource(c.address))
+			if c.failsWithKnownValue(pu) {
+				c.diverged = true
+				return
+			}
 			previewed, applied := pu.Plan.Resource(c.address), pu.Apply.Resource(c.address)
 			c.diverged = c.diverged || c.sparedByKnownValue(previewed, applied) || c.hiddenUntilKnown(tf.Plan.Resource(c.address), previewed, applied)
 		}

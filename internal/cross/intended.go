@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planbridge/planbridge/internal/cross/trace"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
@@ -79,6 +81,37 @@ func (c *comparison) ignoredOutput(_ string, path tfvalue.Path) bool {
 	}))
 }
 
+// nothingToKeep reports whether Terraform plans with the program's value at an ignored path, because
+// the state lacks the path or the value is an unknown map, and Pulumi therefore plans with another.
+func (c *comparison) nothingToKeep(tf, pu *trace.Resource) bool {
+	r, theirs, ours := c.member.Files[c.step].Resource(c.address), tf.Of(trace.Plan), pu.Of(trace.Plan)
+	if r == nil || len(r.Ignored) == 0 || len(theirs) == 0 || len(ours) == 0 || theirs[0].Operation() == "create" {
+		return false
+	}
+	return c.excuse(IgnoredValue, slices.ContainsFunc(r.Ignored, func(path tfvalue.Path) bool {
+		_, stored := valueAt(theirs[0].Field(trace.PriorState).Value(), path)
+		written, _ := valueAt(theirs[0].Field(trace.Config).Value(), path)
+		arrived, _ := valueAt(ours[0].Field(trace.Config).Value(), path)
+		return (!stored || !written.IsKnown()) && !written.RawEquals(arrived)
+	}))
+}
+
+// valueAt follows a path. A map has every key, as null, and below an unknown value all is unknown.
+func valueAt(v cty.Value, path tfvalue.Path) (_ cty.Value, found bool) {
+	for _, step := range path {
+		key := cty.StringVal(step.Key)
+		if step.IsIndex {
+			key = cty.NumberIntVal(int64(step.Index))
+		}
+		next, diags := hcl.Index(v, key, nil)
+		if diags.HasErrors() {
+			return cty.NullVal(cty.DynamicPseudoType), v.Type().IsMapType()
+		}
+		v = next
+	}
+	return v, true
+}
+
 // replacedPrivate allows the data that Terraform takes from the new object's plan for the old one's
 // delete, and what the SDK reads from it.
 func (c *comparison) replacedPrivate(tf, pu *trace.Call) allowance {
@@ -131,6 +164,14 @@ func (c *comparison) savedOnlyOnChange(step int) allowance {
 func (c *comparison) sparedByKnownValue(previewed, applied *trace.Resource) bool {
 	return c.excuse(SparedByKnownValue,
 		previewed.Unknowns && previewed.Action.Replaces() && applied.DiffResponse != nil && len(applied.DiffResponse.GetReplaces()) == 0)
+}
+
+// failsWithKnownValue reports whether the plan for the old object failed once the values were known.
+// Terraform does not make that plan.
+func (c *comparison) failsWithKnownValue(pu trace.Step) bool {
+	previewed, applied := pu.Plan.Resource(c.address), pu.Apply.Resource(c.address)
+	return c.excuse(SparedByKnownValue, previewed.Unknowns && previewed.Action.Replaces() && pu.Apply.Error() != "" &&
+		applied.DiffResponse == nil && len(applied.Of(trace.Plan)) == 1)
 }
 
 // previewNotBinding reports whether Terraform refused an apply because it was planned otherwise before.

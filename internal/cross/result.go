@@ -17,6 +17,8 @@ type Result struct {
 	// Rejected is Terraform's error for a step that both sides failed alike, though it expects no
 	// failure. The case ends there.
 	Rejected string
+	// Previews is the number of steps whose previews were compared.
+	Previews int
 	// Intended lists the kinds of difference that were let pass.
 	Intended          []Intended
 	Terraform, Pulumi *trace.Case
