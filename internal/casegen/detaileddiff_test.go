@@ -18,7 +18,7 @@ import (
 
 // checkDetailedDiffs holds each preview's detailed diff to Terraform's plan, by the rules of docs/previews.md.
 func checkDetailedDiffs(c Case, result cross.Result) (found []cross.Difference) {
-	for i, step := range result.Terraform.Steps {
+	for i, step := range result.Terraform.Steps[:result.Previews] {
 		tf, pu := step.Plan.Resource(c.Address()), result.Pulumi.Steps[i].Plan.Resource(c.Address())
 		if tf.Change != nil && pu.DiffResponse != nil && pu.Action == tf.Action {
 			audit := audit{report: func(rule string, at position) {
@@ -30,9 +30,7 @@ func checkDetailedDiffs(c Case, result cross.Result) (found []cross.Difference) 
 			}}
 			audit.resource(c.RootAt(i), tf, pu, strings.Contains(c.HCL(i), "ignore_changes"))
 		}
-		// Where the values turned out to need another action, the two sides hold different objects from here on.
-		diverged := slices.Contains(result.Intended, cross.SparedByKnownValue) || slices.Contains(result.Intended, cross.PreviewNotBinding)
-		if len(found) > 0 || diverged && pu.Unknowns {
+		if len(found) > 0 {
 			break
 		}
 	}
@@ -110,13 +108,12 @@ func (a audit) resource(root *Field, tf, pu *trace.Resource, ignores bool) {
 	}
 	a.causes(p, change.ReplacePaths)
 	switch {
+	case tf.Action == trace.Update && p.before.String() == p.after.String():
+		// Only secrecy changes, or a type that the JSON does not show.
 	case tf.Action != trace.None && len(p.entries) == 0:
 		a.report("a change has no entry", p)
 	case !tf.Action.Replaces():
-		// When only secrecy changes, Terraform's values do not say where.
-		if tf.Action == trace.None || p.before.String() != p.after.String() {
-			a.value(p)
-		}
+		a.value(p)
 	case !ignores:
 		// `show` has the new object. What a replacement is about is in Terraform's plan for the old one.
 		p.after = fromCty(tf.Of(trace.Plan)[0].State.Value())
@@ -215,9 +212,20 @@ func (a audit) whole(p position) {
 
 // placeable reports whether a set's planned elements are the program's, and its prior ones those stored.
 func (p position) placeable() bool {
-	return len(p.stored.keys()) == len(p.before.keys()) && !slices.ContainsFunc(p.after.elems(), func(planned *tree) bool {
-		return !among(planned, p.before.elems()) && !slices.ContainsFunc(p.program.elems(), func(given *tree) bool { return agrees(p.field.Elem, given, planned) })
-	}) && len(p.after.keys()) <= len(p.program.keys())
+	planned, program := p.after.elems(), p.program.elems()
+	for _, v := range planned {
+		if !among(v, p.before.elems()) && !slices.ContainsFunc(program, func(given *tree) bool { return agrees(p.field.Elem, given, v) }) {
+			return false
+		}
+	}
+	for _, given := range program {
+		if !slices.ContainsFunc(planned, func(v *tree) bool { return agrees(p.field.Elem, given, v) }) {
+			return false
+		}
+	}
+	// Outputs from before an upgrade can have another shape.
+	listed := p.stored == nil || p.stored.leaf == "["
+	return listed && len(p.stored.keys()) == len(p.before.keys()) && len(planned) <= len(program)
 }
 
 func among(v *tree, others []*tree) bool {
@@ -276,7 +284,7 @@ func sameContent(element *Field, stored, before *tree) bool {
 
 // agrees reports whether a planned value has all that the program sets.
 func agrees(f *Field, given, planned *tree) bool {
-	if given.isEmpty() || given.leaf == `""` || given.leaf == unknown {
+	if given.isEmpty() || given.leaf == `""` || given.leaf == unknown || planned.String() == unknown && strings.Contains(given.String(), unknown) {
 		return true
 	}
 	if given.parts == nil {

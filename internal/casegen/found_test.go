@@ -3,6 +3,7 @@ package casegen_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/planbridge/planbridge/bridge"
@@ -22,6 +23,10 @@ var foundWithSDK = []Case{{
 	Name:   "attribute_dropped_at_the_same_version",
 	Fields: []*Field{{Name: "name", Kind: String, Is: Optional}, {Name: "port", Kind: Int, Is: Optional | Removed}},
 	Steps:  []Step{{Body: "port = 1\n"}, {Upgraded: true, Body: "name = 1\n"}},
+}, {
+	Name:   "change_hidden_behind_an_unknown",
+	Fields: []*Field{{Name: "zone", Kind: Set, Is: Optional | Computed, Elem: &Field{Kind: Int}}},
+	Steps:  []Step{{Body: "zone = [1]\n"}, {Body: "zone = unknown([2])\n"}},
 }}
 
 const ignoredRule = "rule {\n  port = 1\n}\nlifecycle {\n  ignore_changes = [rule]\n}\n"
@@ -35,6 +40,18 @@ var foundWithFramework = []Case{{
 		}}},
 	},
 	Steps: slices.Repeat([]Step{{Body: "rule = [{tag = \"made\"}, {tag = \"a\"}]\n"}}, 2),
+}, {
+	Name:   "dynamic_map_turns_into_an_object",
+	Fields: []*Field{{Name: "data", Kind: Dynamic, Is: Optional | Computed}},
+	Steps:  []Step{{}, {Body: "data = {a = 1}\n"}},
+}, {
+	Name:   "ignored_field_of_a_new_block",
+	Fields: []*Field{{Name: "rule", Kind: Object, Is: Block, Fields: []*Field{{Name: "port", Kind: Int, Is: Optional}}}},
+	Steps:  []Step{{}, {Body: strings.Replace(ignoredRule, "[rule]", "[rule.port]", 1)}},
+}, {
+	Name:   "ignored_map_is_unknown",
+	Fields: []*Field{{Name: "tag", Kind: Map, Is: Optional, Elem: &Field{Kind: Int}}},
+	Steps:  []Step{{Body: "tag = {}\n"}, {Body: "tag = unknown({a = 1})\nlifecycle {\n  ignore_changes = [tag]\n}\n"}},
 }}
 
 func TestSDKCasesThatOnceDiffered(t *testing.T) { withSDK.wantAlike(t, foundWithSDK) }

@@ -3,6 +3,7 @@ package casegen_test
 import (
 	"flag"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -84,6 +85,10 @@ func (d dialect) runSeeds(t *testing.T, usual string) {
 			if len(result.Differences) == 0 {
 				continue
 			}
+			if random(result) {
+				t.Logf("seed %d proves nothing, as the provider answered one request in two ways", batch[i])
+				continue
+			}
 			t.Errorf("seed %d differs:\n%s\n%#v", batch[i], report(cases[i], result), cases[i])
 			if shrunk++; shrunk <= *shrinkFlag {
 				t.Log(d.explain(t, cases[i]))
@@ -95,23 +100,41 @@ func (d dialect) runSeeds(t *testing.T, usual string) {
 	if total.cases >= 100 && total.accepted*100 < total.cases*85 {
 		t.Errorf("Terraform accepted too few cases: %s", total)
 	}
+	if total.random > 2+total.cases/500 {
+		t.Errorf("too many cases are random for that to be the SDK's doing: %s", total)
+	}
+}
+
+var (
+	aCall    = regexp.MustCompile(`: (\w+ResourceChange|ReadResource|UpgradeResourceState|ValidateResourceConfig) `)
+	anAnswer = regexp.MustCompile(`(\.Get|PlanResourceChange PlannedState| NewState)$`)
+)
+
+// random reports whether the calls first differ in what the provider made of equal requests. Where two
+// elements of a set have one hash, SDKv2 keeps whichever a Go map yields last.
+func random(result cross.Result) bool {
+	i := slices.IndexFunc(result.Differences, func(d cross.Difference) bool { return aCall.MatchString(d.Where) })
+	return i >= 0 && anAnswer.MatchString(result.Differences[i].Where) && !slices.Contains(result.Intended, cross.IgnoredValue)
 }
 
 type tally struct {
-	cases, accepted, different, steps, diffs int
-	intended                                 map[cross.Intended]int
+	cases, accepted, different, random, steps, diffs int
+	intended                                         map[cross.Intended]int
 }
 
 func (t *tally) add(c Case, result cross.Result) {
 	t.cases++
-	if len(result.Differences) > 0 {
+	if random(result) {
+		t.random++
+	} else if len(result.Differences) > 0 {
 		t.different++
 	}
 	accepted := true
-	for _, step := range result.Terraform.Steps {
-		if accepted = accepted && step.Error() == ""; accepted {
-			t.steps++
+	for i, step := range result.Terraform.Steps {
+		if accepted = accepted && step.Error() == ""; i >= result.Previews {
+			continue
 		}
+		t.steps++
 		if change := step.Plan.Resource(c.Address()).Change; change != nil && (change.Change.Actions.Update() || change.Change.Actions.Replace()) {
 			t.diffs++
 		}
@@ -125,8 +148,8 @@ func (t *tally) add(c Case, result cross.Result) {
 }
 
 func (t tally) String() string {
-	return fmt.Sprintf("%d cases, %d accepted by Terraform, %d different; %d steps, %d updates and replacements; intended: %v",
-		t.cases, t.accepted, t.different, t.steps, t.diffs, t.intended)
+	return fmt.Sprintf("%d cases, %d accepted by Terraform, %d different; %d steps, %d updates and replacements; %d random; intended: %v",
+		t.cases, t.accepted, t.different, t.steps, t.diffs, t.random, t.intended)
 }
 
 // run cross-tests cases in one batch. A detailed diff that belies Terraform's plan is a difference too.

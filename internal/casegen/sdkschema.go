@@ -3,6 +3,7 @@ package casegen
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +34,7 @@ func (c Case) sdkResource(root *Field) *schema.Resource {
 		Schema:        sdkFields(root),
 		CreateContext: object.create,
 		ReadContext:   object.read,
+		UpdateContext: object.update,
 		DeleteContext: object.delete,
 		UseJSONNumber: root.Is.Any(ExactNumbers),
 	}
@@ -40,10 +42,10 @@ func (c Case) sdkResource(root *Field) *schema.Resource {
 		if f.Is.Any(Recomputed | Planned | Guarded) {
 			r.CustomizeDiff = object.customizeDiff
 		}
-		// The SDK refuses an Update that nothing could lead to.
-		if f.Configurable() && !f.Is.Any(ForceNew) {
-			r.UpdateContext = object.update
-		}
+	}
+	// The SDK refuses an Update that no top-level field could lead to, though a nested one can.
+	if !slices.ContainsFunc(root.Fields, func(f *Field) bool { return f.Configurable() && !f.Is.Any(ForceNew) }) {
+		r.Schema["spare"] = &schema.Schema{Type: schema.TypeString, Optional: true}
 	}
 	if root.Is.Any(Timeouts) {
 		r.Timeouts = &schema.ResourceTimeout{Create: new(7 * time.Minute), Delete: new(time.Hour)}
