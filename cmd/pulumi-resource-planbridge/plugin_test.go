@@ -256,6 +256,16 @@ func TestEitherCLIFetchesFromTheUsersMirror(t *testing.T) {
 	}
 }
 
+func TestAFetchedProviderKeepsAHostWithNoDot(t *testing.T) {
+	random, terraform := standIn(t, toolchain.RandomProvider), clitest.Tool(t, toolchain.Terraform)
+	m := newMirror(t)
+	m.publish(t, "localhost/acme/dice", "1.2.0", random)
+	m.moveTo(t, terraform)
+	if saved := add(t, "localhost/acme/dice").saved(t); saved.Address != "localhost/acme/dice" || saved.Version != "1.2.0" {
+		t.Errorf("saved %+v", saved)
+	}
+}
+
 func TestAChangedExecutableIsRefusedWhereverItComesFrom(t *testing.T) {
 	random, terraform := standIn(t, toolchain.RandomProvider), clitest.Tool(t, toolchain.Terraform)
 	const address = "registry.terraform.io/hashicorp/random"

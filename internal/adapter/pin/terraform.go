@@ -58,7 +58,10 @@ func terraformInit(ctx context.Context, dir string, want Pin) (Pin, error) {
 	if err != nil {
 		return Pin{}, fmt.Errorf("%s installed no executable; for a provider under dev_overrides, give its path", filepath.Base(cli))
 	}
-	arrived, err := Local(executable, "", "")
+	// Local would take only a host with a dot for one, and a mirror's may be "localhost".
+	steps := strings.Split(filepath.ToSlash(executable), "/")
+	steps = steps[len(steps)-6:] // HOST/NAMESPACE/NAME/VERSION/PLATFORM/FILE
+	arrived, err := Local(executable, strings.Join(steps[:3], "/"), steps[3])
 	if err != nil {
 		return Pin{}, err
 	}
