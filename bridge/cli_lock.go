@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"bytes"
 	"errors"
 	"flag"
 	"fmt"
@@ -79,12 +78,13 @@ func seeded(shapes *shape.Package, peerSchema string, out io.Writer) (*shape.Pac
 	if err != nil {
 		return nil, err
 	}
-	seed, err := lock.NewSeed(shapes, bytes.TrimPrefix(schemaJSON, []byte("\ufeff")))
+	seed, err := lock.NewSeed(shapes, schemaJSON)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", peerSchema, err)
 	}
 	printList(out, "Nothing matches these; give each a Token or a Name override, unless the upstream has dropped it:", seed.Unmatched)
 	printList(out, "These former tokens are not kept; list a resource's in its Aliases:", seed.Former)
+	printList(out, "These were secret and would not be; give each a Secret override:", seed.Exposed)
 	rules := shapes.Rules
 	rules.Lock = seed
 	return shape.NewPackage(shapes.Catalog, rules)

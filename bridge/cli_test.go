@@ -99,10 +99,11 @@ func TestALockIsSeededFromThePeersSchema(t *testing.T) {
 	clitest.Check(t, os.WriteFile("schema.json", []byte("\ufeff"+`{"name": "pet", "resources": {
 		"pet:index/dog:Dog": {"deprecationMessage": "pet.index/dog.Dog has been deprecated in favor of pet.canine/hound.Hound"},
 		"pet:canine/hound:Hound": {"aliases": [{"type": "pet:index/pup:Pup"}], "inputProperties": {
-		"note": {"type": "string"}, "toy": {"type": "string"}, "gone": {"type": "string"}}}}}`), 0o644))
+		"note": {"type": "string", "secret": true}, "toy": {"type": "string"}, "gone": {"type": "string"}}}}}`), 0o644))
 	pkg := dogPackage(kennelFields{"toy": {Type: schema.TypeList, Optional: true, Elem: kennelElement}})
 	wantCommand(t, pkg, []string{"lock", "--from", "schema.json"}, 0,
-		"pet:canine/hound:Hound: gone", "pet:index/dog:Dog is now pet:canine/hound:Hound", "pet:index/pup:Pup is now")
+		"pet:canine/hound:Hound: gone", "pet:index/dog:Dog is now pet:canine/hound:Hound", "pet:index/pup:Pup is now",
+		"Secret override:\n  pet:canine/hound:Hound: note\n")
 	pkg.Lock = readSaved(t, defaultLockFile)
 	wantCommand(t, pkg, []string{"schema"}, 0, `"pet:canine/hound:Hound"`, `"toy"`)
 }
@@ -114,7 +115,10 @@ func TestTheSchemaHasTheGatheredDocsAndTheAuthorsSettings(t *testing.T) {
 	pkg := dogPackage(kennelFields{"age": kennelText()})
 	wantCommand(t, pkg, []string{"docs", "docs", "--file", "out.json"}, 0, "1 of 2 inputs")
 	pkg.Docs = readSaved(t, "out.json")
-	pkg.About = About{PluginDownloadURL: "https://example.com/plugins", Language: map[string]map[string]any{"nodejs": {"packageName": "@acme/pet"}}}
+	pkg.About = About{
+		PluginDownloadURL: "https://example.com/plugins",
+		Language:          map[string]json.RawMessage{"nodejs": []byte(`{"packageName": "@acme/pet"}`)},
+	}
 	out := wantCommand(t, pkg, []string{"schema"}, 0, `"A friend."`, `"A remark."`, `"https://example.com/plugins"`, `"@acme/pet"`, `"version": "1.2.3"`)
 	if !json.Valid([]byte(out)) {
 		t.Errorf("not JSON:\n%s", out)
@@ -193,4 +197,10 @@ func TestOnlyTheTerraformMappingIsServed(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAnotherPackagesLockIsRefused(t *testing.T) {
+	pkg := dogPackage(nil)
+	pkg.Lock = strings.ReplaceAll(lockOf(t, pkg), " pet:", " zoo:")
+	wantCommand(t, pkg, []string{"schema"}, 1, "line 6 of the lock: zoo:index/dog:Dog is not a token of the package pet")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/diff"
 	"github.com/planbridge/planbridge/internal/secrecy"
+	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/prc"
 )
 
@@ -95,5 +96,5 @@ func (c *resourceCall) secrecyChanges(req *pulumirpc.DiffRequest, prior prc.Obje
 // createsFirst chooses the order of a replacement. Providers are written for Terraform's, which deletes
 // first; only a generated name is sure not to collide with the old object's.
 func (c *resourceCall) createsFirst(news *structpb.Struct) bool {
-	return c.shape.Override.CreateFirst.Or(c.server.pkg.CreateFirst || hasGeneratedName(c.root, news.GetFields()))
+	return shape.Chosen(c.shape.Override.CreateFirst, c.server.pkg.CreateFirst || hasGeneratedName(c.root, news.GetFields()))
 }

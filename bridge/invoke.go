@@ -70,6 +70,6 @@ func (c *call) invoke(function *shape.Shape) (*shape.Node, tfvalue.Value, error)
 		return c.root, opened, err
 	}
 	result, err := c.session.Call(c.ctx, function.Name, function.Signature, c.config)
-	result = result.WithSecret(c.config.HasSecret())
+	result = result.WithSecret(c.config.HasSecret() || c.root.HasSecret)
 	return function.Result, tfvalue.ObjectOf(function.Result.Schema, []tfvalue.Value{result}), err
 }

@@ -220,6 +220,29 @@ resources:
 	wantFromKennel(t, "the drifted notes", []any{k.object(stack, "plain")["note"], k.object(stack, "watched")["note"]}, []any{"drifted", "kept"})
 }
 
+func TestThePackagesLifecycleSettingsAreEachTypesDefault(t *testing.T) {
+	t.Parallel()
+	k := newKennel()
+	stack := kennelStack(t, Package{
+		Upstream:            k.provider(nil, map[string]kennelFields{"pet_dog": nil, "pet_cat": nil}),
+		RefreshBeforeUpdate: true,
+		Classic:             func(typeName string) bool { return typeName == "pet_cat" },
+		Resources:           map[string]override.Resource{"pet_cat": {RefreshBeforeUpdate: override.No}},
+	})
+	stack.WriteProgram(`resources: {dog: {type: "pet:Dog", properties: {note: kept}}, cat: {type: "pet:Cat", properties: {note: kept}}}`)
+	var classic []string
+	for _, d := range stack.Run("up", "--skip-preview", "--debug").Diagnostics {
+		if strings.Contains(d.Message, "lifecycle: classic") {
+			classic = append(classic, d.URN.Name())
+		}
+	}
+	wantFromKennel(t, "the resources on the classic lifecycle", classic, []string{"cat"})
+
+	k.object(stack, "dog")["note"], k.object(stack, "cat")["note"] = "drifted", "drifted"
+	stack.Run("up", "--skip-preview")
+	wantFromKennel(t, "the drifted notes", []any{k.object(stack, "dog")["note"], k.object(stack, "cat")["note"]}, []any{"kept", "drifted"})
+}
+
 func TestAMistakeInAnOverrideStopsTheEngineAndListsThemAll(t *testing.T) {
 	t.Parallel()
 	stack := kennelStack(t, mistakenPackage())

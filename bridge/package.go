@@ -42,8 +42,8 @@ type Package struct {
 	RefreshBeforeUpdate bool
 	// Classic, unless nil, says which Terraform types are still held on the SDK's older lifecycle.
 	Classic func(typeName string) bool
-	// Address is the upstream's Terraform source address, which a provider may check when a resource
-	// moves from one of its types to another. The default is the one that Terraform implies.
+	// Address is the upstream's Terraform source address, such as "acme/pet", which a provider may check
+	// when a resource moves from one of its types to another. The default is the one that Terraform implies.
 	Address string
 
 	// About is what the package schema says of the package.

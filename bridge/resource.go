@@ -117,10 +117,14 @@ func (c *resourceCall) explainUpgrade(stored prc.Stored, err error) error {
 // addressOf returns the source address of the provider that a type belongs to.
 func (c *resourceCall) addressOf(typeName string) string {
 	provider, _, _ := strings.Cut(typeName, "_")
-	if address := c.server.pkg.Address; address != "" && strings.HasPrefix(c.shape.Name, provider+"_") {
-		return address
+	address := c.server.pkg.Address
+	if address == "" || !strings.HasPrefix(c.shape.Name, provider+"_") {
+		address = "hashicorp/" + provider
 	}
-	return "registry.terraform.io/hashicorp/" + provider
+	if strings.Count(address, "/") == 1 {
+		return "registry.terraform.io/" + address
+	}
+	return address
 }
 
 // store returns the outputs that record an object.
@@ -151,7 +155,7 @@ func (c *resourceCall) idOf(object prc.Object, fallback string) string {
 }
 
 func (c *resourceCall) refreshesBeforeUpdate() bool {
-	return c.shape.Override.RefreshBeforeUpdate.Or(c.server.pkg.RefreshBeforeUpdate)
+	return shape.Chosen(c.shape.Override.RefreshBeforeUpdate, c.server.pkg.RefreshBeforeUpdate)
 }
 
 func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }

@@ -25,9 +25,9 @@ type About struct {
 	License, Attribution string
 	// PluginDownloadURL is where Pulumi fetches the plugin for a program that uses a generated SDK.
 	PluginDownloadURL string
-	// Language holds the settings of Pulumi's SDK generators by language, such as "packageName" under
-	// "nodejs". Each is laid over planbridge's default.
-	Language map[string]map[string]any
+	// Language holds the settings of Pulumi's SDK generators, as a JSON object for each language:
+	// "nodejs" to {"packageName": "@acme/pet"}. Each setting is laid over planbridge's default.
+	Language map[string]json.RawMessage
 }
 
 // GetSchema returns the package schema.

@@ -25,6 +25,9 @@ func (p *Package) shape(catalog seam.Catalog) (*shape.Package, error) {
 		return nil, fmt.Errorf("the package's Version is %q; it must be a semantic version such as \"1.0.0\"", p.Version)
 	}
 	locked, err := lock.Parse(p.Lock)
+	if err == nil {
+		err = locked.BelongsTo(p.Name)
+	}
 	if err != nil {
 		return nil, err
 	}

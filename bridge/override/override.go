@@ -16,9 +16,6 @@ const (
 	No
 )
 
-// Or returns the choice, or fallback when none was made.
-func (c Choice) Or(fallback bool) bool { return c == Yes || c == Default && fallback }
-
 // Resource overrides one managed resource type.
 type Resource struct {
 	// Token is the whole Pulumi type, such as "pet:index/dog:Dog". Empty means the default.
@@ -112,6 +109,3 @@ const (
 	ArchivePath
 	ArchiveBase64
 )
-
-// IsArchive reports whether the field takes an archive.
-func (f File) IsArchive() bool { return f == ArchivePath || f == ArchiveBase64 }

@@ -63,7 +63,7 @@ func (p *plugin) Parameterize(ctx context.Context, req *pulumirpc.ParameterizeRe
 		return nil, err
 	}
 	server := bridge.New(bridge.Package{
-		Name: chosen.Name, Version: chosen.Version, Address: fullAddress(chosen.Address),
+		Name: chosen.Name, Version: chosen.Version, Address: chosen.Address,
 		Upstream: selected{binary.New(executable), chosen.selection},
 	})
 
@@ -80,13 +80,6 @@ func parametersOf(ctx context.Context, req *pulumirpc.ParameterizeRequest) (para
 		return fromSaved(value.GetValue())
 	}
 	return fromArguments(ctx, req.GetArgs().GetArgs())
-}
-
-func fullAddress(address string) string {
-	if strings.Count(address, "/") == 1 {
-		return "registry.terraform.io/" + address
-	}
-	return address
 }
 
 // GetSchema adds the parameters to the package's schema, which is how Pulumi comes to save them.

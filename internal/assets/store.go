@@ -18,6 +18,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/internal/shape"
 )
 
 // ErrWithheld says that the engine sent only the hash of a file that the store has not seen.
@@ -41,9 +42,9 @@ func Hash(file *structpb.Value) string { return part(file, "hash") }
 
 // Render returns the string that stands for a file in a field of one form.
 func (s *Store) Render(ctx context.Context, file *structpb.Value, form override.File, secret bool) (string, error) {
-	if isArchive := prop.Signature(file) == prop.ArchiveSignature; isArchive && !form.IsArchive() {
+	if isArchive := prop.Signature(file) == prop.ArchiveSignature; isArchive && !shape.IsArchive(form) {
 		return "", errors.New("expected an asset, got an archive")
-	} else if !isArchive && form.IsArchive() {
+	} else if !isArchive && shape.IsArchive(form) {
 		return "", errors.New("expected an archive, got an asset")
 	}
 	if hasContent(file) {

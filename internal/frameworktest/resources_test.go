@@ -111,7 +111,8 @@ func (pen) MoveState(context.Context) []resource.StateMover {
 		var old struct {
 			Title string `json:"cage_title"`
 		}
-		if q.SourceTypeName != "zoo_cage" || q.SourceProviderAddress != zooAddress || json.Unmarshal(q.SourceRawState.JSON, &old) != nil {
+		if q.SourceTypeName != "zoo_cage" || q.SourceProviderAddress != "registry.terraform.io/"+zooAddress ||
+			json.Unmarshal(q.SourceRawState.JSON, &old) != nil {
 			return
 		}
 		r.Diagnostics.Append(r.TargetState.SetAttribute(ctx, path.Root("name"), old.Title)...)

@@ -28,7 +28,8 @@ import (
 	"github.com/planbridge/planbridge/prc/protocol"
 )
 
-const zooAddress = "example.com/acme/zoo"
+// zooAddress has no host, which the provider must get all the same.
+const zooAddress = "acme/zoo"
 
 func server5() tfprotov5.ProviderServer { return providerserver.NewProtocol5(&zoo{protocol: 5})() }
 func server6() tfprotov6.ProviderServer { return providerserver.NewProtocol6(&zoo{protocol: 6})() }

@@ -99,6 +99,9 @@ func (c *comparison) field(path string, old, current field) {
 	if current.seenType() != old.seenType() {
 		c.breaks(path, "was %s and is now %s", old.seenType(), current.seenType())
 	}
+	if old.secret && !current.secret {
+		c.breaks(path, "is no longer secret")
+	}
 	if current.use == output && old.use != output {
 		c.breaks(path, "can no longer be set")
 		return

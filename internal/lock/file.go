@@ -16,6 +16,7 @@ import (
 const (
 	firstLine    = "planbridge lock 1"
 	providerWord = "provider"
+	secretWord   = "secret"
 	typeMark     = "@"
 )
 
@@ -43,6 +44,7 @@ type section struct {
 // field is one line of a section.
 type field struct {
 	attribute, name, typ, use string
+	secret                    bool
 }
 
 // The uses of a field.
@@ -128,6 +130,16 @@ func (f *File) errorAt(offset int, err error) error {
 	return fmt.Errorf("line %d of the lock: %w", strings.Count(f.text[:offset], "\n")+1, err)
 }
 
+// BelongsTo refuses the lock of another package, whose tokens no program could use.
+func (f *File) BelongsTo(pkg string) error {
+	for _, s := range f.sections {
+		if owner, _, _ := strings.Cut(s.token, ":"); s.token != "" && owner != pkg {
+			return f.errorAt(s.start, fmt.Errorf("%s is not a token of the package %s; correct it, or empty the lock and write it again", s.token, pkg))
+		}
+	}
+	return nil
+}
+
 // Token implements shape.Lock.
 func (f *File) Token(kind shape.Kind, typeName string) string {
 	if s := f.byKey[key{kind, typeName}]; s != nil {
@@ -165,13 +177,13 @@ func (f *File) read(s *section) (objects, error) {
 		case len(words) == 0 || words[0][0] == '#':
 		case len(words) == 1 && len(words[0]) > 1 && strings.HasPrefix(words[0], typeMark):
 			current = words[0][1:]
-		case len(words) == 4 && slices.Contains([]string{required, optional, output}, words[3]):
+		case (len(words) == 4 || len(words) == 5 && words[4] == secretWord) && slices.Contains([]string{required, optional, output}, words[3]):
 			attribute, err := url.QueryUnescape(words[0])
 			name, nameErr := url.QueryUnescape(words[1])
 			if err := errors.Join(err, nameErr); err != nil {
 				return nil, f.errorAt(offset, err)
 			}
-			all[current] = append(all[current], field{attribute, name, words[2], words[3]})
+			all[current] = append(all[current], field{attribute, name, words[2], words[3], len(words) == 5})
 		default:
 			return nil, f.errorAt(offset, fmt.Errorf("expected ATTRIBUTE NAME TYPE USE, got %q", strings.TrimSpace(line)))
 		}

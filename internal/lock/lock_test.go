@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/lock"
@@ -92,6 +93,9 @@ func TestADamagedLockIsRefusedByLine(t *testing.T) {
 func TestUpstreamReleases(t *testing.T) {
 	list := func(name string) *tfschema.Node { return Of(name, tfschema.List) }
 	size := func(unit string) *tfschema.Node { return Blocks("size", String(unit)) }
+	returning := func(result *tfschema.Node) *Catalog {
+		return &Catalog{Signatures: map[string]*tfschema.Function{"fetch": {Parameters: Fields{String("thing")}, Return: result}}}
+	}
 	for name, c := range map[string]struct {
 		before, after *Catalog
 		// unlocked is what breaks when no lock is embedded, and locked what breaks even so.
@@ -123,6 +127,18 @@ func TestUpstreamReleases(t *testing.T) {
 		"a new type wants the token": {
 			before: &Catalog{Resources: Types{"pet_dog": nil}}, after: &Catalog{Resources: Types{"pet__dog": nil, "pet_dog": nil}},
 			unlocked: []string{"pet:index/dog:Dog is now pet:index/dog2:Dog2"},
+		},
+		"a function returns another type": {
+			before: returning(String("")), after: returning(list("")),
+			locked: []string{"function fetch: result was string and is now list<string>"},
+		},
+		"a function's result gets a sibling that wants the plural": {
+			before: returning(Object("", list("toy"))), after: returning(Object("", list("toy"), String("toys"))),
+			unlocked: []string{"function fetch: result.toys is now named toy"},
+		},
+		"Sensitive goes and comes": {
+			before: Dog(Sensitive(String("a")), String("b")), after: Dog(String("a"), Sensitive(String("b"))),
+			locked: []string{"a is no longer secret"},
 		},
 		"a type goes": {before: Dog(), after: &Catalog{}, locked: []string{"pet:index/dog:Dog is gone"}},
 		"fields change": {
@@ -205,6 +221,17 @@ func TestSeedRefusesOtherFiles(t *testing.T) {
 	for text, want := range map[string]string{"name: pet": "in JSON", "{}": "no name", `{"name": "zoo"}`: "package zoo"} {
 		if _, err := lock.NewSeed(Dog().Package(t, shape.Rules{}), []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
+func TestASeedIsReadHoweverItWasSaved(t *testing.T) {
+	const saved = "\r\n{\"name\": \"pet\",\r\n\r\n\"resources\": {\"pet:canine/dog:Dog\": {\"properties\": {\"a\": {}}}}}\r\n"
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(saved)
+	for _, text := range []string{saved, "\ufeff" + saved, wide} {
+		seed, err := lock.NewSeed(Dog(String("a")).Package(t, shape.Rules{}), []byte(text))
+		if err != nil || seed.Token(shape.Resource, "pet_dog") != "pet:canine/dog:Dog" {
+			t.Errorf("%q gives %v, %v", text, seed, err)
 		}
 	}
 }

@@ -10,6 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/normalize/tfschema"
@@ -22,6 +25,8 @@ type Seed struct {
 	Unmatched []string
 	// Former lists the tokens that it keeps only as aliases or as deprecated copies, which a lock cannot hold.
 	Former []string
+	// Exposed lists the properties that it has as secrets, and the package does not.
+	Exposed []string
 
 	types  map[string]peerObject
 	tokens map[key]string
@@ -50,6 +55,7 @@ type peerType struct {
 	Type                        string
 	Ref                         string `json:"$ref"`
 	Items, AdditionalProperties *peerType
+	Secret                      bool
 }
 
 func (o peerObject) all() map[string]*peerType {
@@ -63,7 +69,9 @@ func (o peerObject) all() map[string]*peerType {
 // NewSeed matches a peer's schema to a package.
 func NewSeed(p *shape.Package, schemaJSON []byte) (*Seed, error) {
 	var peer peerSchema
-	if err := json.Unmarshal(schemaJSON, &peer); err != nil {
+	// PowerShell saves a command's output as UTF-16.
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), schemaJSON)
+	if err := cmp.Or(err, json.Unmarshal(decoded, &peer)); err != nil {
 		return nil, fmt.Errorf("not a Pulumi package schema in JSON: %w", err)
 	}
 	if peer.Name == "" {
@@ -92,6 +100,7 @@ func NewSeed(p *shape.Package, schemaJSON []byte) (*Seed, error) {
 	err = errors.Join(s.matchTypes(p, shape.Resource, peer.Resources), s.matchTypes(p, shape.DataSource, functions))
 	slices.Sort(s.Unmatched)
 	slices.Sort(s.Former)
+	s.Exposed = slices.Compact(slices.Sorted(slices.Values(s.Exposed)))
 	return s, err
 }
 
@@ -146,6 +155,9 @@ func (s *Seed) matchFields(object *shape.Node, properties map[string]*peerType, 
 	}
 	locked := make(map[string]*shape.Locked, len(paired))
 	for field, name := range paired {
+		if properties[name].Secret && !field.HasSecret {
+			s.Exposed = append(s.Exposed, owner+": "+name)
+		}
 		locked[field.Schema.Name] = s.matchField(field, name, properties[name])
 	}
 	return locked

@@ -21,9 +21,19 @@ func Write(p *shape.Package) (string, error) {
 	text.WriteString(firstLine + "\n# Written by the provider's lock command. Each field is: attribute, name, type, use.\n")
 	writeSection(&text, providerWord, s.Provider)
 	for _, m := range s.Members {
-		writeSection(&text, kindWords[m.Kind]+" "+m.Name+" "+m.Token, m.Root)
+		writeSection(&text, kindWords[m.Kind]+" "+m.Name+" "+m.Token, withResult(m))
 	}
 	return text.String(), nil
+}
+
+// withResult returns a member's root, with a function's result as one more field.
+func withResult(m surface.Member) *surface.Object {
+	if m.Result == nil {
+		return m.Root
+	}
+	result := m.Result.Properties[0]
+	result.Schema, result.Input = &tfschema.Node{Name: shape.ResultAttribute}, false
+	return &surface.Object{Properties: append(slices.Clip(m.Root.Properties), result)}
 }
 
 func writeSection(text *strings.Builder, heading string, root *surface.Object) {
@@ -44,6 +54,9 @@ func writeFields(text *strings.Builder, indent string, o *surface.Object) {
 		} else if p.Input && !o.OutputOnly {
 			use = optional
 		}
+		if p.Secret {
+			use += " " + secretWord
+		}
 		fmt.Fprintf(text, "%s%s %s %s %s\n", indent, url.QueryEscape(p.Schema.Name), url.QueryEscape(p.Name), typeOf(p), use)
 	}
 }
@@ -60,7 +73,7 @@ func typeOf(p *surface.Property) string {
 		typ = typeName(p.Object)
 	case p.Innermost.Integer:
 		typ = "integer"
-	case file.IsArchive():
+	case shape.IsArchive(file):
 		typ = "archive"
 	case file != 0:
 		typ = "asset"

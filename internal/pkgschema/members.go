@@ -132,7 +132,7 @@ func (d describer) inputs(o *surface.Object) *objectSpec {
 		}
 		property := d.property(o, p)
 		property.WillReplaceOnChanges = p.Schema.ForceNew && d.kind == shape.Resource
-		if file := p.Override.File; file.IsArchive() {
+		if file := p.Override.File; shape.IsArchive(file) {
 			property.typeSpec = typeSpec{Ref: "pulumi.json#/Archive"}
 		} else if file != 0 {
 			property.typeSpec = typeSpec{Ref: "pulumi.json#/Asset"}

@@ -3,10 +3,8 @@ package pkgschema
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
-	"maps"
 
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/surface"
@@ -26,7 +24,7 @@ type Info struct {
 	LogoURL           string   `json:"logoUrl,omitempty"`
 	PluginDownloadURL string   `json:"pluginDownloadURL,omitempty"`
 	// Language holds settings by language, which are laid over the defaults one by one.
-	Language map[string]map[string]any `json:"language,omitempty"`
+	Language map[string]json.RawMessage `json:"language,omitempty"`
 	// Docs returns the description of a field, or with an empty path that of the type. It is asked only
 	// where the provider's schema has none. The provider's settings have the empty type name.
 	Docs func(kind shape.Kind, typeName, path string) string `json:"-"`
@@ -47,7 +45,9 @@ func Generate(p *shape.Package, info Info) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	info.Language = languageSettings(p.Rules.Name, info)
+	if info.Language, err = languageSettings(p.Rules.Name, info); err != nil {
+		return nil, err
+	}
 	info.Description = text(info.Description)
 	settings := describer{docs: info.Docs}
 
@@ -78,25 +78,6 @@ func Generate(p *shape.Package, info Info) ([]byte, error) {
 		w.types(describerOf(m, info), m.Root, m.Result)
 	}
 	return w.close()
-}
-
-func languageSettings(name string, info Info) map[string]map[string]any {
-	languages := map[string]map[string]any{
-		"csharp": {"respectSchemaVersion": true},
-		"nodejs": {"respectSchemaVersion": true},
-		"python": {"respectSchemaVersion": true, "pyproject": map[string]bool{"enabled": true}},
-		"go": {
-			"respectSchemaVersion": true, "generateResourceContainerTypes": true, "generateExtraInputTypes": true,
-			"importBasePath": cmp.Or(repositoryPath(info.Repository), "example.com/pulumi-"+name) + "/sdk/go/" + goName(name),
-		},
-	}
-	for language, settings := range info.Language {
-		if languages[language] == nil {
-			languages[language] = map[string]any{}
-		}
-		maps.Copy(languages[language], settings)
-	}
-	return languages
 }
 
 // writer encodes one entry at a time, so that a large package is never held twice.

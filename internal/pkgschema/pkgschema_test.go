@@ -45,7 +45,8 @@ func generate(t *testing.T) []byte {
 			},
 		}},
 	}), pkgschema.Info{
-		Version: "1.2.3", Repository: "https://example.com/acme/pet.git", Language: map[string]map[string]any{"nodejs": {"packageName": "@acme/pet"}},
+		Version: "1.2.3", Repository: "https://example.com/acme/pet.git",
+		Language: map[string]json.RawMessage{"nodejs": []byte(`{"packageName": "@acme/pet"}`)},
 		Docs: func(_ shape.Kind, typeName, path string) string {
 			return map[string]string{"pet_dog collar.color": "From the docs.", "pet_dog breed": "Unused."}[typeName+" "+path]
 		},
@@ -120,5 +121,28 @@ func TestSchemaSpellsEveryKindOfField(t *testing.T) {
 func TestSchemaIsTheSameEveryTime(t *testing.T) {
 	if !bytes.Equal(generate(t), generate(t)) {
 		t.Error("two runs differ")
+	}
+}
+
+func TestADescriptionCannotLeaveItsComment(t *testing.T) {
+	described := With(String("a"), func(n *tfschema.Node) { n.Description = "\ufeffa\rb\u2028c\r\nd{{\x00%" })
+	schema, err := pkgschema.Generate(Dog(described).Package(t, shape.Rules{}), pkgschema.Info{})
+	if want := `"a\nb\nc\nd{{&#37;"`; err != nil || !bytes.Contains(schema, []byte(want)) {
+		t.Errorf("%v: no %s in %s", err, want, schema)
+	}
+}
+
+func TestMistakenLanguageSettingsAreRefused(t *testing.T) {
+	for _, c := range []struct{ language, settings, want string }{
+		{"dotnet", `{}`, `Pulumi spells "csharp"`},
+		{"Python", `{}`, `Pulumi spells "python"`},
+		{"go", `{a: 1}`, `Language["go"] must be a JSON object`},
+		{"go", `null`, `must be a JSON object`},
+		{"java", ``, `must be a JSON object`},
+	} {
+		info := pkgschema.Info{Language: map[string]json.RawMessage{c.language: []byte(c.settings)}}
+		if _, err := pkgschema.Generate(Dog().Package(t, shape.Rules{}), info); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%v gives %v", c, err)
+		}
 	}
 }

@@ -6,10 +6,17 @@ import (
 )
 
 // Pulumi reads "{{%" in a description as the start of a directive. Markdown shows the entity as "%".
-var directives = strings.NewReplacer("{{%", "{{&#37;", "\r\n", "\n")
+var directives = strings.NewReplacer("{{%", "{{&#37;")
+
+// SDK generators continue a comment only after "\n", though C# also ends one at these other line
+// ends. Go's compiler refuses a NUL or a byte order mark even in a comment.
+var unprintable = strings.NewReplacer(
+	"\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n", "\x00", "", "\ufeff", "")
 
 // text keeps a description from being read as anything but prose.
-func text(description string) string { return directives.Replace(strings.TrimSpace(description)) }
+func text(description string) string {
+	return directives.Replace(strings.TrimSpace(unprintable.Replace(description)))
+}
 
 var delimiters = strings.NewReplacer("*/", "* /", `"`, "'", `\`, "\u2216")
 

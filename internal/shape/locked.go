@@ -20,6 +20,9 @@ type Locked struct {
 
 var unlocked Locked
 
+// ResultAttribute stands for a function's result among its arguments in a Lock. No argument can have this name.
+const ResultAttribute = ".result"
+
 func (r *Rules) lockedToken(kind Kind, typeName string) string {
 	if r.Lock == nil {
 		return ""

@@ -81,7 +81,7 @@ func nameFields(object *Node, rename func(*tfschema.Node) []string) {
 	}
 	for i, field := range object.Fields {
 		// An override that changes the flattening asks for the other name too.
-		if was := field.Locked.Flatten.Or(field.Flatten); field.Override.Flatten.Or(was) == was {
+		if was := Chosen(field.Locked.Flatten, field.Flatten); Chosen(field.Override.Flatten, was) == was {
 			claim(i, field.Locked.Name)
 		}
 	}

@@ -103,8 +103,8 @@ func (r resolver) node(schema *tfschema.Node, path string, o *override.Field, lo
 		Schema:   schema,
 		Override: o,
 		Locked:   locked,
-		Flatten:  sequence && o.Flatten.Or(locked.Flatten.Or(schema.MaxItems == 1)),
-		Secret:   o.Secret.Or(schema.Sensitive) || schema.WriteOnly,
+		Flatten:  sequence && Chosen(o.Flatten, Chosen(locked.Flatten, schema.MaxItems == 1)),
+		Secret:   Chosen(o.Secret, schema.Sensitive) || schema.WriteOnly,
 		Hidden:   schema.Timeouts,
 		Input:    schema.Configurable() && !schema.Timeouts && !schema.Implicit,
 	}

@@ -237,11 +237,12 @@ func (t *Type) resolveFunction(r resolver, locked *Locked) (*Shape, error) {
 	result := *signature.Return
 	result.Name, result.Computed = "result", true
 	resultShape := resolver{overrides: map[string]override.Field{"result": {Name: "result"}}}
+	lockedResult := &Locked{Fields: map[string]*Locked{"result": locked.Fields[ResultAttribute]}}
 	return &Shape{
 		Type:      t,
 		Signature: &signature,
 		Root:      r.root(root, locked),
-		Result:    resultShape.root(tfschema.NewObject(&result), &unlocked),
+		Result:    resultShape.root(tfschema.NewObject(&result), lockedResult),
 	}, nil
 }
 

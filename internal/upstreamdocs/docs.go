@@ -37,7 +37,7 @@ func Parse(text string) (Docs, error) {
 		return docs, nil
 	}
 	if err := json.Unmarshal([]byte(text), &docs); err != nil {
-		return nil, fmt.Errorf("not a file that the docs command wrote: %w", err)
+		return nil, fmt.Errorf("not the JSON, in UTF-8, that the docs command writes: %w", err)
 	}
 	return docs, nil
 }

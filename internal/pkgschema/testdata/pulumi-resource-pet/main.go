@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -81,7 +82,10 @@ func provider() *schema.Provider {
 func main() {
 	bridge.Main(bridge.Package{
 		Name: "pet", Version: "1.0.0", Upstream: sdkv2.New(provider),
-		About:   bridge.About{Description: awkward, Language: map[string]map[string]any{"go": {"importBasePath": "example.com/typed/sdk/pet"}}},
+		About: bridge.About{
+			Description: awkward,
+			Language:    map[string]json.RawMessage{"go": []byte(`{"importBasePath": "example.com/typed/sdk/pet"}`)},
+		},
 		Modules: map[string]string{"pet_vet_": "vet"},
 		Resources: map[string]override.Resource{"pet_dog": {Fields: map[string]override.Field{
 			"name": {AutoName: &override.AutoName{}}, "photo": {File: override.AssetPath},
