@@ -92,6 +92,9 @@ func Run(t testing.TB, cases ...Case) {
 		for i, result := range results {
 			if report := result.Report(); report != "" {
 				t.Errorf("%s:\n%s\n%s", batch[i].Name, report, keep(result))
+			} else if result.CutShort > 0 {
+				t.Logf("%s: nothing is compared after the preview of step %d; see %q in docs/differences.md",
+					batch[i].Name, result.CutShort, result.Intended)
 			}
 		}
 	}

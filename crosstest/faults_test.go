@@ -51,6 +51,7 @@ type (
 type fault struct {
 	plan    func(req planRequest, send func() planResponse) planResponse
 	outputs func(prop.Fields)
+	diff    func(*pulumirpc.DiffRequest, *pulumirpc.DiffResponse)
 	want    cross.Difference
 }
 
@@ -98,6 +99,14 @@ var faults = map[string]fault{
 			return send()
 		},
 		want: cross.Difference{Step: 1, Where: "number of deciding plans", Terraform: "1", Pulumi: "2"},
+	},
+	"an-update-that-never-ends": { // beside a secret, and naming no property, like a change of secrecy
+		diff: func(req *pulumirpc.DiffRequest, resp *pulumirpc.DiffResponse) {
+			if req.GetNews().GetFields()["name"].GetStringValue() == "b" {
+				resp.Changes = pulumirpc.DiffResponse_DIFF_SOME
+			}
+		},
+		want: cross.Difference{Step: 2, Where: "second preview: action", Terraform: "none", Pulumi: "update"},
 	},
 	"a-lost-output": {
 		outputs: func(outputs prop.Fields) { delete(outputs, "size") },
@@ -150,11 +159,19 @@ func (f faultyBridge) Create(ctx context.Context, req *pulumirpc.CreateRequest) 
 	return resp, err
 }
 
+func (f faultyBridge) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
+	resp, err := f.Server.Diff(ctx, req)
+	if err == nil && f.diff != nil {
+		f.diff(req, resp)
+	}
+	return resp, err
+}
+
 func TestEachPlantedFaultIsCaught(t *testing.T) {
 	caseOf := func(name string) cross.Case {
 		return cross.Case{Name: name, Secrets: []string{name + "-sesame"}, Steps: []cross.Step{
 			{Package: box("1.0.0-"+name, nil), HCL: `resource "x_box" "it" { name = "a" }`},
-			{HCL: `resource "x_box" "it" { name = "b" }`},
+			{HCL: "resource \"x_box\" \"it\" {\n name = \"b\"\n key = sensitive(\"combination\")\n}"},
 		}}
 	}
 	cases := []cross.Case{caseOf("none")}

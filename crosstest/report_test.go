@@ -63,6 +63,7 @@ func TestAFailureNamesTheStepThePathBothValuesAndAFolder(t *testing.T) {
 		crosstest.Run(t,
 			in("differs", crosstest.Step{HCL: `name = "$${a}"`}, crosstest.Step{HCL: "size = 1", Pulumi: "properties: {size: 2}"}),
 			in("passes", crosstest.Step{HCL: "size = 1"}),
+			in("is cut short", crosstest.Step{HCL: `name = "a"`}, crosstest.Step{HCL: `name = unknown("a")`}),
 			in("one fails", crosstest.Step{HCL: "size = 1", Pulumi: "properties: {sise: 1}"}),
 			in("both fail", crosstest.Step{HCL: `size = "large"`}),
 			in("none fails", crosstest.Step{Fails: "too large"}),
@@ -70,6 +71,7 @@ func TestAFailureNamesTheStepThePathBothValuesAndAFolder(t *testing.T) {
 	})
 	wantText(t, got,
 		"fail: differs:\nstep 2, x_box.it: preview: ValidateResourceConfig Config, at size\n    Terraform: 1\n    Pulumi:    2\n",
+		"log: is cut short: nothing is compared after the preview of step 2",
 		"fail: one fails:\nstep 1: preview: error\n    Terraform: (no error)\n    Pulumi:    sise",
 		"fail: both fail:\nboth sides failed; if they should, set the step's Fails.",
 		"fail: none fails:\nstep 1: error, which should hold \"too large\"\n",
@@ -145,6 +147,9 @@ func TestAnUpgradeFailsForAReplacementAndOnRequestForAnUpdate(t *testing.T) {
 		t.Errorf("nothing changes, but: %s", got)
 	}
 	file := filepath.Join(recordings, "1.0.0.json")
+	text, err := os.ReadFile(file)
+	clitest.Check(t, err)
+	clitest.Check(t, os.WriteFile(file, []byte("\uFEFF"+strings.ReplaceAll(string(text), "\n", "\r\n")), 0o600)) // as an editor may save it
 	larger := box("2.0.0", func(fields map[string]*schema.Schema) { fields["size"].Default = 4 })
 	wantText(t, open(larger, false), "log: "+file+": version 2.0.0 would update x_box.it: size\n")
 	wantText(t, open(larger, true), "fail: "+file+": version 2.0.0 would update x_box.it: size\n")

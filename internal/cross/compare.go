@@ -37,6 +37,9 @@ func compare(member *script.Member, terraform, pulumi *trace.Case, openTofu bool
 	for ; c.step < len(member.Steps) && len(c.Differences) == 0 && c.Rejected == "" && !c.diverged; c.step++ {
 		c.compareStep(terraform.Steps[c.step], pulumi.Steps[c.step])
 	}
+	if c.diverged {
+		c.CutShort = c.step
+	}
 	return c.Result
 }
 

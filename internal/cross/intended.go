@@ -3,15 +3,20 @@ package cross
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"github.com/zclconf/go-cty/cty"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/cross/trace"
+	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
 	"github.com/planbridge/planbridge/normalize/tfvalue"
 )
@@ -186,13 +191,33 @@ func (c *comparison) hiddenUntilKnown(planned, previewed, applied *trace.Resourc
 }
 
 // secrecyOnly reports whether one side alone updates, though the provider plans no change: Terraform when
-// its marks move, or Pulumi when the program's sensitive calls do.
+// its marks move, or Pulumi, naming no property, when the program's sensitive calls change its secrets.
 func (c *comparison) secrecyOnly(tf, pu *trace.Resource) bool {
 	moved := pu.Action == trace.None && onlyMarksMove(tf)
-	if before, now := c.member.Steps[max(c.step-1, 0)].HCL, c.member.Steps[c.step].HCL; tf.Action == trace.None && pu.Action == trace.Update {
-		moved = before != now && strings.Contains(before+now, "sensitive(")
+	if tf.Action == trace.None && pu.Action == trace.Update {
+		texts := c.member.Steps[max(c.step-1, 0)].HCL + c.member.Steps[c.step].HCL
+		moved = strings.Contains(texts, "sensitive(") && len(pu.DiffResponse.GetDetailedDiff()) == 0 && !proto.Equal(
+			secretsOf(structpb.NewStructValue(pu.DiffRequest.GetOldInputs())), secretsOf(structpb.NewStructValue(pu.DiffRequest.GetNews())))
 	}
 	return c.excuse(SecrecyOnly, moved)
+}
+
+// secretsOf returns a value's secrets under their keys and positions, or nil if it has none.
+func secretsOf(v *structpb.Value) *structpb.Value {
+	if _, secret := prop.Reveal(v); secret {
+		return v
+	}
+	found := prop.Fields{}
+	for i, elem := range v.GetListValue().GetValues() {
+		found[strconv.Itoa(i)] = secretsOf(elem)
+	}
+	for key, field := range v.GetStructValue().GetFields() {
+		found[key] = secretsOf(field)
+	}
+	if maps.DeleteFunc(found, func(_ string, v *structpb.Value) bool { return v == nil }); len(found) == 0 {
+		return nil
+	}
+	return prop.Object(found)
 }
 
 func onlyMarksMove(tf *trace.Resource) bool {

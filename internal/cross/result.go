@@ -20,7 +20,9 @@ type Result struct {
 	// Previews is the number of steps whose previews were compared.
 	Previews int
 	// Intended lists the kinds of difference that were let pass.
-	Intended          []Intended
+	Intended []Intended
+	// CutShort, unless zero, is the step in which one of them left the sides with different objects.
+	CutShort          int
 	Terraform, Pulumi *trace.Case
 
 	member *script.Member

@@ -32,7 +32,7 @@ func Record(ctx context.Context, step Step) (state []byte, err error) {
 // Open previews a step on a state that Record gave.
 func Open(ctx context.Context, state []byte, step Step) (preview *trace.Phase, err error) {
 	err = withPulumi(ctx, []Step{step}, func(side *pulumiside.Side, run trace.Run) error {
-		if err := side.Import(run, state); err != nil {
+		if err := side.Import(run, bytes.TrimPrefix(state, []byte("\uFEFF"))); err != nil {
 			return fmt.Errorf("this is no recorded stack: %w", err)
 		}
 		preview, err = only(side.Replan(ctx, run))
