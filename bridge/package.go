@@ -11,11 +11,11 @@ import (
 	"github.com/planbridge/planbridge/prc"
 )
 
-// Package describes a Pulumi package. Name, Version and Upstream are required.
+// Package describes a Pulumi package. Name and Upstream are required.
 type Package struct {
 	// Name is the package's name: "pet" for the plugin pulumi-resource-pet.
 	Name string
-	// Version is a semantic version.
+	// Version is a semantic version. Only a build that is not released can do without one.
 	Version string
 	// Upstream is the Terraform provider, from one of the packages under prc.
 	Upstream prc.Provider

@@ -15,8 +15,8 @@ func CheckResult(planned, actual tfvalue.Value) []Violation {
 	return w.found
 }
 
-// Fulfils reports whether actual is one of the values that planned stands for.
-func Fulfils(planned, actual tfvalue.Value) bool { return len(CheckResult(planned, actual)) == 0 }
+// fulfils reports whether actual is one of the values that planned stands for.
+func fulfils(planned, actual tfvalue.Value) bool { return len(CheckResult(planned, actual)) == 0 }
 
 func (w *violations) result(planned, actual tfvalue.Value) {
 	planned, actual = planned.Concrete(), actual.Concrete()
@@ -44,7 +44,7 @@ func setFulfils(planned, actual tfvalue.Value) bool {
 	for _, want := range planned.Elems() {
 		found := false
 		for j, got := range actual.Elems() {
-			if (!found || !explained[j]) && Fulfils(want, got) {
+			if (!found || !explained[j]) && fulfils(want, got) {
 				found, explained[j] = true, true
 			}
 		}

@@ -114,7 +114,7 @@ func TestEphemeralResourcesAreRenewedAndThenClosedNewestFirst(t *testing.T) {
 	}
 	for _, holder := range []string{"ann", "regular"} {
 		_, err := server.Invoke(t.Context(), &pulumirpc.InvokeRequest{
-			Tok: "zoo:index/openTicket:openTicket", Args: object(t, `{"holder": "` + holder + `"}`),
+			Tok: "zoo:index/openTicket:openTicket", Args: object(t, `{"holder": "`+holder+`"}`),
 		})
 		clitest.Check(t, err)
 	}
