@@ -58,6 +58,18 @@ func TestImportOfAnObjectThatNoInputsFitGivesTheNearest(t *testing.T) {
 			schema.Resource{Schema: fields{"password": text(schema.Schema{Required: true}), "a": text(schema.Schema{}), "b": text(schema.Schema{Default: "y"})}},
 			attributes{"a": "set", "b": "y"}, `{"a": "set"}`,
 		},
+		"a required value in a block that cannot be read": {
+			schema.Resource{Schema: fields{"login": {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: fields{
+				"user": text(schema.Schema{}), "password": text(schema.Schema{Required: true, WriteOnly: true}),
+			}}}}},
+			attributes{"login": []any{attributes{"user": "ann"}}}, `{"login": {"user": "ann"}}`,
+		},
+		"required collections that the read leaves unset": {
+			schema.Resource{Schema: fields{
+				"ports": {Type: schema.TypeSet, Required: true, Elem: &schema.Schema{Type: schema.TypeInt}}, "tags": {Type: schema.TypeMap, Required: true},
+			}},
+			nil, `{"ports": [], "tags": {}}`,
+		},
 		"two values that conflict": {
 			schema.Resource{Schema: fields{
 				"a": text(schema.Schema{ConflictsWith: []string{"b"}}), "b": text(schema.Schema{ConflictsWith: []string{"a"}, Deprecated: "use a"}),

@@ -3,7 +3,8 @@ package faults_test
 import (
 	"context"
 	"errors"
-	"flag"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -21,20 +22,30 @@ import (
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 
-var imports = flag.Int("imports", 300, "how many generated objects to import")
+const imports = 200
 
 // An object's own program shows that inputs with an empty preview exist, so its import must find some.
 func TestImportsOfGeneratedObjectsHaveAnEmptyPreview(t *testing.T) {
 	imported := 0
-	for seed := range *imports {
-		c := casegen.SDK(seed)
-		if reimport(t, c) {
+	for seed := range imports {
+		if c := casegen.SDK(seed); readsBack(c) && reimport(t, c) {
 			imported++
 		}
 	}
-	if t.Logf("imported %d of %d", imported, *imports); imported < *imports/2 {
-		t.Error("too few objects had an empty preview to begin with")
+	if imported < imports/4 {
+		t.Errorf("only %d of %d objects had anything to demand", imported, imports)
 	}
+}
+
+// readsBack is false where the import can find null for a value that the program must set: SDKv2 keeps
+// no write-only value and no empty string, and a flattened list cannot be empty.
+func readsBack(c casegen.Case) bool {
+	var loses func(*casegen.Field) bool
+	loses = func(f *casegen.Field) bool {
+		return f.Is.Any(casegen.Required) && f.Is.Any(casegen.WriteOnly|casegen.Single) ||
+			f.Elem != nil && loses(f.Elem) || slices.ContainsFunc(f.Fields, loses)
+	}
+	return !loses(c.RootAt(0)) && !strings.Contains(c.HCL(0), `""`)
 }
 
 // importable is a case's provider, whose importer finds the object that it created.

@@ -29,7 +29,7 @@ type Judge func(config tfvalue.Value, tolerated int) Trial
 // nearest to one. It starts from all that state could set, and leaves out what makes nothing worse.
 func Minimal(root *shape.Node, state tfvalue.Value, judge Judge) tfvalue.Value {
 	s := search{root: root, id: state.Get("id"), judge: judge}
-	s.best = judge(without(root, state, notInput), math.MaxInt)
+	s.best = judge(withRequiredEmpty(root, without(root, state, notInput)), math.MaxInt)
 
 	// Most fields go in one trial, also those that are only valid together.
 	s.try(func(field *shape.Node, v tfvalue.Value) bool {
@@ -39,8 +39,11 @@ func Minimal(root *shape.Node, state tfvalue.Value, judge Judge) tfvalue.Value {
 	faults := s.best.Faults
 	s.sweep(s.isNoLoss)
 	if s.best.Faults > 0 {
-		// A program that does not validate is of less use than one that plans a change.
-		s.sweep(func(next Trial, _ *shape.Node, _ []tfvalue.Value) bool { return next.Faults < s.best.Faults })
+		// A program that does not validate is of less use than one that plans a change. But a block that
+		// only lacks a value, such as a password, is for the user to complete and not for an update to remove.
+		s.sweep(func(next Trial, field *shape.Node, dropped []tfvalue.Value) bool {
+			return next.Faults < s.best.Faults && !slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return lacksRequired(field, v) })
+		})
 	}
 	if s.best.Faults < faults {
 		s.sweep(s.isNoLoss) // for what a fault had hidden

@@ -25,6 +25,33 @@ func without(node *shape.Node, v tfvalue.Value, drop match) tfvalue.Value {
 	})
 }
 
+// withRequiredEmpty returns v with an empty collection for each required one that is null, which is
+// how SDKv2 often stores it.
+func withRequiredEmpty(node *shape.Node, v tfvalue.Value) tfvalue.Value {
+	switch s := node.Schema; {
+	case v.Kind() == tfschema.Dynamic:
+		return v
+	case v.IsNull() && s.Required && !s.WriteOnly && s.Kind == tfschema.Map:
+		return tfvalue.Map(nil)
+	case v.IsNull() && s.Required && !s.WriteOnly && (s.Kind == tfschema.List || s.Kind == tfschema.Set):
+		return tfvalue.Sequence(s.Kind, nil)
+	}
+	return v.MapElems(func(i int, elem tfvalue.Value) tfvalue.Value { return withRequiredEmpty(node.Child(i), elem) })
+}
+
+// lacksRequired reports whether a required value is null somewhere in v.
+func lacksRequired(node *shape.Node, v tfvalue.Value) bool {
+	if v.Kind() == tfschema.Dynamic {
+		return false
+	}
+	for i, elem := range v.Elems() {
+		if lacksRequired(node.Child(i), elem) {
+			return true
+		}
+	}
+	return v.IsNull() && node.Schema.Required
+}
+
 func notInput(field *shape.Node, _ tfvalue.Value) bool { return !field.Input }
 
 func isEmpty(v tfvalue.Value) bool { return !normalize.Drifted(tfvalue.Null(), v) }
