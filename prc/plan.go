@@ -137,11 +137,12 @@ func (r *Resource) askForPlan(
 }
 
 // forcesReplacement filters a provider's RequiresReplace paths, which include some that do not change.
-// A write-only attribute is null on both sides, so there the provider's word counts.
+// A path that only one side has is a change even if it is null there. A write-only attribute is null on
+// both sides, so there the provider's word counts.
 func forcesReplacement(root *tfschema.Node, path tfvalue.Path, prior, planned tfvalue.Value) bool {
-	before, _ := prior.Walk(path)
-	after, _ := planned.Walk(path)
-	return !before.Equal(after) || isWriteOnly(root, path)
+	before, existed := prior.Walk(path)
+	after, exists := planned.Walk(path)
+	return existed != exists || !before.Equal(after) || isWriteOnly(root, path)
 }
 
 func isWriteOnly(node *tfschema.Node, path tfvalue.Path) bool {
