@@ -148,7 +148,12 @@ func (a audit) causes(p position, replacePaths []any) {
 func (a audit) value(p position) {
 	// SDKv2 plans a set as unknown for one unknown element. The program says which the others are.
 	if p.field != nil && p.field.Kind == Set && p.field.Elem.Kind != Object && p.after.String() == unknown && strings.Contains(p.program.String(), unknown) {
-		p.after = p.program
+		p.after = &tree{leaf: p.program.leaf}
+		for _, elem := range p.program.elems() {
+			if strings.Contains(elem.String(), unknown) || !among(elem, p.after.elems()) {
+				p.after.add(elem)
+			}
+		}
 	}
 	switch {
 	case p.field == nil || p.field.Is.Any(WriteOnly):

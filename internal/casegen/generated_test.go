@@ -200,6 +200,9 @@ func report(c Case, result cross.Result) string {
 	for _, d := range result.Differences[:min(1, len(result.Differences))] {
 		preview := result.Pulumi.Steps[d.Step-1].Plan.Resource(c.Address())
 		text += fmt.Sprint("\ndetailed diff: ", entriesOf(c.RootAt(d.Step-1), preview))
+		if change := result.Terraform.Steps[d.Step-1].Plan.Resource(c.Address()).Change; change != nil {
+			text += fmt.Sprint("\nTerraform's causes of replacement: ", change.Change.ReplacePaths)
+		}
 	}
 	return text
 }

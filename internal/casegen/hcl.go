@@ -20,11 +20,13 @@ func (c Case) written() Case {
 	return c
 }
 
+// lifecycle leaves out a field with a part that the upgrade drops or respells: the engine would put the
+// first version's input in its place.
 func lifecycle(root *Field, ignored []*ignoredPath) string {
 	var paths []string
 	for _, f := range root.Fields {
 		for _, path := range ignored {
-			if path.field.Name == f.FormerName() {
+			if path.field.Name == f.FormerName() && !path.field.Contains(func(part *Field) bool { return part.Is.Any(Removed | Resized) }) {
 				paths = append(paths, f.Name+path.rest)
 			}
 		}

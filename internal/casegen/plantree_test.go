@@ -34,6 +34,13 @@ func (v *tree) at(key any) *tree {
 	return v.parts[fmt.Sprint(key)]
 }
 
+func (v *tree) add(elem *tree) {
+	if v.parts == nil {
+		v.parts = map[string]*tree{}
+	}
+	v.parts[fmt.Sprint(len(v.parts))] = elem
+}
+
 func (v *tree) has(key string) bool { return slices.Contains(v.keys(), key) }
 
 func (v *tree) keys() []string {
