@@ -186,6 +186,10 @@ func mayHide(f *Field) bool {
 
 func (a audit) part(p position, key string) {
 	part, had, has := p.at(key), p.before.has(key), p.after.has(key)
+	// What the program leaves to the provider is named only where it forces a replacement.
+	if p.field.Is.Any(Computed) && p.program == nil && len(part.entries) == 0 {
+		return
+	}
 	if had == has || p.field.Kind == Object {
 		a.value(part)
 	} else if want := map[bool]string{true: "ADD", false: "DELETE"}[has]; part.own() != want {
