@@ -67,7 +67,7 @@ func run(args []string, out, progress io.Writer) error {
 		return nil
 	})
 	flags.Func("sides", "a `list` out of planbridge,peer,floor,own (default all)", b.setSides)
-	flags.IntVar(&b.rounds, "rounds", 9, "samples of each figure; the cold build and the AWS rows take one")
+	flags.IntVar(&b.rounds, "rounds", 5, "samples of each figure; the cold build and the AWS rows take one")
 	flags.IntVar(&b.shrink, "shrink", 1, "divide sizes and counts by this, to try the benchmark out")
 	flags.StringVar(&b.profiles, "profile", "", "write CPU profiles of the calls rows, but not the peer's, to this `folder`")
 	list := flags.Bool("list", false, "list the rows")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -59,8 +60,9 @@ func measureTree(run func() error) (usage, error) {
 	t, peaks := tree{}, map[int]float64{}
 	for {
 		for _, pid := range t.descendants() {
-			peaks[pid] = max(peaks[pid], peakOf(pid))
-			if path, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid)); strings.HasPrefix(filepath.Base(path), "pulumi-resource-") {
+			// Until its exec a child shows its parent's memory, so the name is read first and the latest peak counts.
+			path, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
+			if peaks[pid] = cmp.Or(peakOf(pid), peaks[pid]); strings.HasPrefix(filepath.Base(path), "pulumi-resource-") {
 				used.pluginPeak = max(used.pluginPeak, peaks[pid])
 			}
 		}

@@ -21,8 +21,8 @@ func stackRows() []row {
 		{"stack/flat", func(b *bench) error {
 			return b.withStacks("1,000 flat resources", workload.Flat(), b.shrunk(1000), b.preview)
 		}},
-		{"stack/set", weigh("20 sets of 100", workload.Set(100), 20)},
-		{"stack/nested", weigh("20 sets four deep", workload.Nested(3), 20)},
+		{"stack/set", weigh("5 sets of 100", workload.Set(100), 5)},
+		{"stack/nested", weigh("5 sets four deep", workload.Nested(3), 5)},
 	}
 }
 
