@@ -49,6 +49,10 @@ linters:
     presets:
       - std-error-handling # unchecked Close and Print
     rules:
+      # The warning is for providers that set the flag. Terraform's side must read it.
+      - linters: [staticcheck]
+        text: "UnsafeToUseLegacyTypeSystem is deprecated"
+        path: ^prc/
       # A method that implements an interface is documented there.
       - linters: [revive]
         text: "exported method"

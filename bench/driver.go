@@ -65,7 +65,7 @@ func (d *driver) diff(urn string, object *pulumirpc.CreateResponse, old, next re
 		Urn: urn, Id: object.GetId(), Olds: object.GetProperties(), OldInputs: old.checked, News: next.checked,
 	})
 	if err == nil && (resp.GetChanges() != want || len(resp.GetReplaces()) > 0) {
-		err = fmt.Errorf("Diff gave %v replacing %v, not %v", resp.GetChanges(), resp.GetReplaces(), want)
+		err = fmt.Errorf("the diff is %v replacing %v, not %v", resp.GetChanges(), resp.GetReplaces(), want)
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package prc
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -49,8 +50,8 @@ func (s *Session) CloseEphemerals(ctx context.Context) error {
 	s.leases.mutex.Unlock()
 
 	var errs []error
-	for i := len(open) - 1; i >= 0; i-- {
-		errs = append(errs, open[i].close(ctx))
+	for _, l := range slices.Backward(open) {
+		errs = append(errs, l.close(ctx))
 	}
 	return join(errs...)
 }

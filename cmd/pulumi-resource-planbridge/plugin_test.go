@@ -187,7 +187,7 @@ func TestMistakenArgumentsAreExplained(t *testing.T) {
 	for args, want := range map[string]string{
 		"":                             "Usage:",
 		"random 1.0.0 more":            "at most one version",
-		"random --nmae x":              "unknown flag: --nmae",
+		"random --title x":             "unknown flag: --title",
 		"random newest":                `"newest" is not a version`,
 		"random --name My_Package":     `cannot be named "My_Package"`,
 		"random --name pulumi":         `cannot be named "pulumi"`,

@@ -46,10 +46,10 @@ func run(folder string) error {
 		return err
 	}
 	refuser, err := confine()
-	defer refuser.Close()
 	if err != nil {
 		return err
 	}
+	defer refuser.Close()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	var backends []map[string]string

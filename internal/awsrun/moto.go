@@ -59,15 +59,15 @@ func startMoto(ctx context.Context) (endpoint string, stop func(), err error) {
 		return "", nil, err
 	}
 	stop = func() { _, _ = server.Process.Kill(), server.Wait() } // it has nothing to save
-	said := ""
-	for lines := bufio.NewScanner(log); lines.Scan(); said += lines.Text() + "\n" {
+	var said []string
+	for lines := bufio.NewScanner(log); lines.Scan(); said = append(said, lines.Text()) {
 		if endpoint = listening.FindString(lines.Text()); endpoint != "" {
 			go func() { _, _ = io.Copy(io.Discard, log) }() // one line for each request
 			return endpoint, stop, nil
 		}
 	}
 	stop()
-	return "", nil, errors.New("moto did not start:\n" + said)
+	return "", nil, errors.New("moto did not start:\n" + strings.Join(said, "\n"))
 }
 
 // drift changes one object and deletes another, behind the back of whoever manages them.

@@ -18,7 +18,7 @@ func sample() (cases []Case) {
 }
 
 func TestASeedAlwaysGivesOneCase(t *testing.T) {
-	if SDK(7).GoString() != SDK(7).GoString() || SDK(7).HCL(0) == SDK(8).HCL(0) {
+	if first := SDK(7); first.GoString() != SDK(7).GoString() || SDK(7).HCL(0) == SDK(8).HCL(0) {
 		t.Errorf("seeds 7 and 8 give\n%#v\n%#v", SDK(7), SDK(8))
 	}
 }

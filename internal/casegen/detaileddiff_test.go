@@ -11,7 +11,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	. "github.com/planbridge/planbridge/internal/casegen" //nolint:staticcheck // as in the other files
+	. "github.com/planbridge/planbridge/internal/casegen"
 	"github.com/planbridge/planbridge/internal/cross"
 	"github.com/planbridge/planbridge/internal/cross/trace"
 )

@@ -146,10 +146,10 @@ func (d drawer) sdkBehaviour(f *Field) (is Trait) {
 	if !f.Configurable() {
 		return is
 	}
-	switch {
-	case f.Kind == List || f.Kind == Set:
+	switch f.Kind {
+	case List, Set:
 		is |= d.maybe(30, Single)
-	case f.Kind == String:
+	case String:
 		is |= d.maybe(12, Lowered) | d.maybe(12, Caseless)
 	}
 	if f.Primitive() && f.Is == Optional {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/planbridge/planbridge/bridge"
-	. "github.com/planbridge/planbridge/internal/casegen" //nolint:staticcheck // as printed cases expect
+	. "github.com/planbridge/planbridge/internal/casegen"
 	"github.com/planbridge/planbridge/internal/cross"
 )
 

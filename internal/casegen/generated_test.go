@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/planbridge/planbridge/bridge"
-	. "github.com/planbridge/planbridge/internal/casegen" //nolint:staticcheck // as printed cases expect
+	. "github.com/planbridge/planbridge/internal/casegen"
 	"github.com/planbridge/planbridge/internal/casegen/framework"
 	"github.com/planbridge/planbridge/internal/cross"
 	"github.com/planbridge/planbridge/prc"
@@ -197,7 +197,8 @@ func (d dialect) explain(t *testing.T, c Case) string {
 func report(c Case, result cross.Result) string {
 	result.Rejected = ""
 	text := result.Report()
-	for _, d := range result.Differences[:min(1, len(result.Differences))] {
+	if len(result.Differences) > 0 {
+		d := result.Differences[0]
 		preview := result.Pulumi.Steps[d.Step-1].Plan.Resource(c.Address())
 		text += fmt.Sprint("\ndetailed diff: ", entriesOf(c.RootAt(d.Step-1), preview))
 		if change := result.Terraform.Steps[d.Step-1].Plan.Resource(c.Address()).Change; change != nil {

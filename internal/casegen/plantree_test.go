@@ -11,7 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	. "github.com/planbridge/planbridge/internal/casegen" //nolint:staticcheck // as in the other files
+	. "github.com/planbridge/planbridge/internal/casegen"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
 )

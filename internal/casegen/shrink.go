@@ -59,7 +59,7 @@ const structural = Optional | Block | Nested
 func (c Case) cuts(coarse bool) []cut {
 	var cuts []cut
 	add := func(fine bool, part cut) {
-		if !(fine && coarse) && !slices.Contains(cuts, part) {
+		if (!fine || !coarse) && !slices.Contains(cuts, part) {
 			cuts = append(cuts, part)
 		}
 	}

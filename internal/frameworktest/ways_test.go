@@ -114,13 +114,13 @@ func lines(text string) string {
 
 func (s everyWay) write(variables, resources, outputs string) {
 	s.t.Helper()
-	program := "config:" + lines("\n  WAY:journal: {value: '"+s.journal("WAY")+"'}\n")
+	program := []string{"config:", lines("\n  WAY:journal: {value: '" + s.journal("WAY") + "'}\n")}
 	for section, text := range map[string]string{"variables": variables, "resources": resources, "outputs": outputs} {
 		if text != "" {
-			program += section + ":" + lines(text)
+			program = append(program, section+":", lines(text))
 		}
 	}
-	s.WriteProgram(program)
+	s.WriteProgram(strings.Join(program, ""))
 }
 
 func (s everyWay) journal(name string) string { return filepath.Join(s.Dir, name+".journal") }

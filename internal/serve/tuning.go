@@ -16,11 +16,11 @@ const (
 )
 
 // ballast is never touched, so it takes no memory, but the collector paces itself as if it did.
-var ballast []byte //nolint:unused // it only has to stay alive
+var ballast []byte
 
 // paceCollector leaves the collector alone if the operator has set it.
 func paceCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+	if ballast == nil && os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		ballast = make([]byte, ballastSize)
 		debug.SetGCPercent(gcPercent)
 	}
