@@ -138,6 +138,17 @@ func TestGetReadsAnObjectByItsLookupValuesAndNeverChangesIt(t *testing.T) {
 	k.wantDiary(t, "")
 }
 
+func TestOnlyTheEnginesFirstEventOfAnImportShowsAnUnmarkedNestedSecret(t *testing.T) {
+	t.Parallel()
+	stack := new(shelter).stack(t)
+	stack.KeepSecret("sensitive-pin", "behind-the-sofa")
+	imported := stack.Up(shelterProgram("pinCode: sensitive-pin, toys: [{toyKind: ball, hidingPlace: under-the-bed}, "+
+		"{toyKind: bone, hidingPlace: {fn::secret: behind-the-sofa}}]", "import: rex"), "--diff")
+	if strings.Count(imported.Events, "under-the-bed") != 1 || strings.Contains(imported.Output+stack.State().JSON, "under-the-bed") {
+		t.Errorf("docs/secrets.md no longer says where it is readable:\n%s\n%s", imported.Output, imported.Events)
+	}
+}
+
 func TestAProviderWhoseSettingsAreUnknownCanBePreviewed(t *testing.T) {
 	t.Parallel()
 	k := new(shelter)

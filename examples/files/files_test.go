@@ -63,9 +63,10 @@ func TestEachStepShowsOnDisk(t *testing.T) {
 	wantFile(t, page, goodbye, 0o640)
 
 	t.Log("import adopts a secret file")
-	clitest.Check(t, os.WriteFile(filepath.Join(site, "key"), []byte("swordfish"), 0o600))
+	key := filepath.Join(stack.Dir, "key") // outside the site, which an import would not depend on
+	clitest.Check(t, os.WriteFile(key, []byte("swordfish"), 0o600))
 	stack.KeepSecret("swordfish")
-	imported := stack.Run("import", "files:index/secret:Secret", "key", "site/key", "--skip-preview", "--protect=false", "--generate-code=false")
+	imported := stack.Run("import", "files:index/secret:Secret", "key", "key", "--skip-preview", "--protect=false", "--generate-code=false")
 	stack.WantChanges(imported, map[string]string{"key": "import"})
 	if size := stack.State().Resources["key"].Outputs["size"]; size != float64(len("swordfish")) {
 		t.Errorf("the imported size is %v", size)
@@ -74,6 +75,7 @@ func TestEachStepShowsOnDisk(t *testing.T) {
 	t.Log("destroy removes everything")
 	stack.Run("destroy", "--skip-preview")
 	wantGone(t, site)
+	wantGone(t, key)
 }
 
 func TestDemoRuns(t *testing.T) {
