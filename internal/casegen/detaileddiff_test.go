@@ -234,7 +234,8 @@ func (p position) placeable() bool {
 	}
 	// Outputs from before an upgrade can have another shape.
 	listed := p.stored == nil || p.stored.leaf == "["
-	return listed && len(p.stored.keys()) == len(p.before.keys()) && len(planned) <= len(program)
+	nested := p.field.Elem.Primitive() && slices.ContainsFunc(p.stored.elems(), func(v *tree) bool { return v != nil && v.leaf == "[" })
+	return listed && !nested && len(p.stored.keys()) == len(p.before.keys()) && len(planned) <= len(program)
 }
 
 func among(v *tree, others []*tree) bool {

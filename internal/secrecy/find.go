@@ -13,7 +13,19 @@ func Each(node *shape.Node, v tfvalue.Value, found func(text string)) {
 		if kind := part.Kind(); (kind == tfschema.String || kind == tfschema.Number) && part.Text() != "" {
 			found(part.Text())
 		}
+		if shown := asOutput(part); shown != part.Text() {
+			found(shown)
+		}
 	})
+}
+
+// asOutput returns a value's text as an output shows it, which rounds a number to a float.
+func asOutput(v tfvalue.Value) string {
+	if v.Kind() != tfschema.Number {
+		return v.Text()
+	}
+	f, _ := v.Float()
+	return tfvalue.Float(f).Text()
 }
 
 // EachKey calls found with every key of the secret maps in v. Messages hide those too, but they are too

@@ -61,6 +61,13 @@ func TestSecrecySpreadsToEncodedCopies(t *testing.T) {
 	}
 }
 
+func TestNumbersThatShowAlikeAreCopies(t *testing.T) {
+	numbers := &tfschema.Node{Kind: tfschema.List, Elem: &tfschema.Node{Kind: tfschema.Number}}
+	got := secrecy.Follow(st.Value(t, numbers, `[{"!": 2961068737224365485}]`),
+		st.Value(t, numbers, `[2961068737224365485, 2961068737224365600, 2961068737224369000]`))
+	st.Want(t, numbers, got, `[{"!": 2961068737224365485}, {"!": 2961068737224365600}, 2961068737224369000]`)
+}
+
 func TestSensitiveInputsAreMarkedAlsoWhenMisshapen(t *testing.T) {
 	for given, want := range map[string]string{
 		`{"name": "a", "pin": "1", "users": [{"key": "k"}, "?"]}`: `{"name": "a", "pin": {"!": "1"}, "users": [{"key": {"!": "k"}}, "?"]}`,

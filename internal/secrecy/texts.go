@@ -168,7 +168,7 @@ func (t *Texts) Spread(v tfvalue.Value) tfvalue.Value {
 	case v.Kind() == tfschema.String:
 		return v.WithSecret(t.In(v.Text()))
 	case v.Kind() == tfschema.Number:
-		return v.WithSecret(t.has(v.Text()))
+		return v.WithSecret(t.has(asOutput(v)))
 	case v.Kind() == tfschema.Map && slices.ContainsFunc(v.Keys(), t.In):
 		return v.WithSecret(true)
 	}
