@@ -29,6 +29,7 @@ linters:
       exclude-functions:
         - os.RemoveAll # of temporary folders
     nolintlint:
+      allow-unused: true # which directives count as used varies with the cache
       require-explanation: true
       require-specific: true
     revive:

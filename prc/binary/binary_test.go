@@ -71,7 +71,7 @@ timeouts.create string optional`)
 		seamtest.Equal(t, refused.Diagnostics[0].Attribute, `AttributeName("action")`)
 
 		applied := seamtest.Must(p.Apply(t.Context(), act("nothing")))
-		seamtest.Equal(t, applied.UnsafeToUseLegacyTypeSystem, "true") //nolint:staticcheck // the lifecycle reads it
+		seamtest.Equal(t, applied.UnsafeToUseLegacyTypeSystem, "true")
 		seamtest.Contains(t, string(applied.Private), `"create":60000000000`)
 	}
 }

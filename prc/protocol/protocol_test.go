@@ -65,7 +65,7 @@ func TestAMuxBuildsOnlyTheSDKSchemasThatAreUsed(t *testing.T) {
 func TestProtocol5KeepsItsLegacyFlagAndCapabilities(t *testing.T) {
 	p := seamtest.Start(t, protocol.New5(func() tfprotov5.ProviderServer { return sample.SDK().GRPCProvider() })).Configure("{}")
 	applied := seamtest.Must(p.Apply(t.Context(), seamtest.Change{Type: "sample_actor", Prior: "null", Config: `{"action":"nothing"}`}))
-	seamtest.Equal(t, applied.UnsafeToUseLegacyTypeSystem, "true") //nolint:staticcheck // the lifecycle reads it
+	seamtest.Equal(t, applied.UnsafeToUseLegacyTypeSystem, "true")
 	seamtest.Equal(t, p.Catalog.Capabilities().GenerateResourceConfig, "true")
 	served := seamtest.Must(p.Server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
 	seamtest.Equal(t, served.ServerCapabilities.GenerateResourceConfig, "true")
