@@ -50,10 +50,19 @@ linters:
     presets:
       - std-error-handling # unchecked Close and Print
     rules:
-      # The warning is for providers that set the flag. Terraform's side must read it.
+      # Clones share the linter's cache, and a cached finding has the path of the clone that found it. So no
+      # rule may depend on where a clone is, and there are no nolint comments, which are read from that path.
+
+      # These warnings are for providers. Terraform's side must still read or wrap what they set.
       - linters: [staticcheck]
-        text: "UnsafeToUseLegacyTypeSystem is deprecated"
-        path: ^prc/
+        text: \.(UnsafeToUseLegacyTypeSystem|ConfigureFunc|Create|Read|Update|Delete|Exists|ParseJSONType|Handshake) is deprecated
+      # A socket's path has about 100 bytes, and t.TempDir holds the test's name.
+      - linters: [usetesting]
+        text: in shortTempDir
+      # The SDK sets the signatures of a provider's functions.
+      - linters: [unparam]
+        path: _test\.go$
+        text: is always nil
       # A method that implements an interface is documented there.
       - linters: [revive]
         text: "exported method"

@@ -29,7 +29,7 @@ type call struct {
 	server *server
 	// ctx ends on Cancel only. The request's own ends when the engine dies, and a change that is under
 	// way is better finished.
-	ctx context.Context //nolint:containedctx // a call is the scope of its context
+	ctx context.Context
 	urn string
 	// subject names the resource or function in errors.
 	subject string

@@ -103,8 +103,8 @@ func (c *resourceCall) find(id string, hasLookup bool) (prc.Object, error) {
 // any other.
 func (c *resourceCall) identityIn(id string) (tfvalue.Value, error) {
 	var given structpb.Struct
-	if c.shape.Schema.Identity == nil || given.UnmarshalJSON([]byte(id)) != nil {
-		return tfvalue.Null(), nil //nolint:nilerr // it is an ordinary ID
+	if isObject := given.UnmarshalJSON([]byte(id)) == nil; !isObject || c.shape.Schema.Identity == nil {
+		return tfvalue.Null(), nil
 	}
 	root := shape.Of(c.shape.Schema.Identity)
 	identity, problems := convert.Inputs(root, structpb.NewStructValue(&given))

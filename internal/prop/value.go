@@ -13,7 +13,7 @@ const (
 	SignatureKey     = "4dabf18193072939515e22adb298388d"
 	AssetSignature   = "c44067f5952c0a294b673a41bacd8c17"
 	ArchiveSignature = "0def7320c3a5731c473e5ecbe6d01bc7"
-	secretSignature  = "1b47061264138c4ac30d75fd1eb44270" //nolint:gosec // a public marker
+	secretSignature  = "1b47061264138c4ac30d75fd1eb44270"
 	unknownString    = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 )
 

@@ -70,7 +70,7 @@ func petProvider(release string) *schema.Provider {
 }
 
 func pet(noApply bool) *schema.Resource {
-	touch := func(context.Context, *schema.ResourceData, any) diag.Diagnostics { //nolint:unparam // the SDK's signature
+	touch := func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
 		if noApply {
 			os.Exit(9)
 		}

@@ -56,7 +56,7 @@ func Plugin(provider Provider) error {
 	}()
 
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
-	fmt.Println(port) //nolint:forbidigo // the protocol
+	fmt.Println(port)
 	return server.Serve(listener)
 }
 

@@ -81,7 +81,7 @@ func serveCases() error {
 		}
 		server := grpc.NewServer(grpc.UnaryInterceptor(surviving))
 		pulumirpc.RegisterResourceProviderServer(server, provider)
-		go server.Serve(listener) //nolint:errcheck // the test reports an instance that it cannot reach
+		go func() { _ = server.Serve(listener) }() // the test reports an instance that it cannot reach
 		fmt.Println(listener.Addr())
 	}
 }

@@ -55,7 +55,7 @@ func TestTheProviderDiesWithAKilledBridge(t *testing.T) {
 // shortTempDir takes the socket that a killed bridge leaves. A socket's path has about 100 bytes.
 func shortTempDir(t *testing.T) string {
 	t.Helper()
-	folder := seamtest.Must(os.MkdirTemp("", "")) //nolint:usetesting // t.TempDir holds the test's name
+	folder := seamtest.Must(os.MkdirTemp("", ""))
 	t.Cleanup(func() { _ = os.RemoveAll(folder) })
 	return folder
 }

@@ -126,7 +126,7 @@ func TestClassicReportsDiagnosticsWithTheirPaths(t *testing.T) {
 // docs/rollout.md lists these.
 func TestWhereClassicDiffersFromTerraform(t *testing.T) {
 	var calls []string
-	recordCalls := func(_ context.Context, d *schema.ResourceDiff, _ any) error { //nolint:unparam // the SDK's signature
+	recordCalls := func(_ context.Context, d *schema.ResourceDiff, _ any) error {
 		calls = append(calls, fmt.Sprintf("id=%s", d.Id()))
 		return nil
 	}

@@ -43,8 +43,8 @@ func stateOf(p *seamtest.Provider, applied *tfprotov6.ApplyResourceChangeRespons
 func TestAPanicInCRUDKeepsTheIDAndTheOldValues(t *testing.T) {
 	withContext := thingThat(func(context.Context, *schema.ResourceData) { panic("boom") })
 	plain := object(withContext.Schema)
-	plain.Create = func(d *schema.ResourceData, _ any) error { d.SetId("1"); panic("boom") } //nolint:staticcheck // still in use
-	plain.Update = func(*schema.ResourceData, any) error { panic("boom") }                   //nolint:staticcheck // still in use
+	plain.Create = func(d *schema.ResourceData, _ any) error { d.SetId("1"); panic("boom") }
+	plain.Update = func(*schema.ResourceData, any) error { panic("boom") }
 
 	for _, thing := range []*schema.Resource{withContext, plain} {
 		for _, classic := range []string{"", "thing"} {

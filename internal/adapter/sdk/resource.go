@@ -42,8 +42,6 @@ func memoiseSchema(r *schema.Resource) {
 
 // recoverCRUD makes a panic in a CRUD function an error of that function, so that the SDK still
 // returns an ID that was set.
-//
-//nolint:staticcheck // providers still use the functions that take no context
 func recoverCRUD(r *schema.Resource, log seam.Log) {
 	r.Create, r.Read = recoverPlain(r.Create, log), recoverPlain(r.Read, log)
 	r.Update, r.Delete = recoverPlain(r.Update, log), recoverPlain(r.Delete, log)

@@ -22,7 +22,7 @@ func (s *Server) PrepareProviderConfig(ctx context.Context, r *tfprotov5.Prepare
 	return schema.NewGRPCProviderServer(&schema.Provider{
 		Schema:               s.Provider.Schema,
 		ProviderMetaSchema:   s.Provider.ProviderMetaSchema,
-		ConfigureFunc:        s.Provider.ConfigureFunc, //nolint:staticcheck // the SDK refuses both at once
+		ConfigureFunc:        s.Provider.ConfigureFunc,
 		ConfigureContextFunc: s.Provider.ConfigureContextFunc,
 	}).PrepareProviderConfig(ctx, r)
 }

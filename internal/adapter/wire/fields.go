@@ -126,7 +126,7 @@ func parseType(encoded []byte) (tftypes.Type, error) {
 	if known, ok := knownTypes.Load(string(encoded)); ok {
 		return known.(tftypes.Type), nil
 	}
-	parsed, err := tftypes.ParseJSONType(encoded) //nolint:staticcheck // the only reader of the protocol's form
+	parsed, err := tftypes.ParseJSONType(encoded)
 	if err == nil {
 		knownTypes.Store(string(encoded), parsed)
 	}

@@ -61,7 +61,7 @@ func (s *Side) command(run trace.Run, m mode, args ...string) (trace.Phases, err
 	}
 	server := grpc.NewServer(grpc.WaitForHandlers(true))
 	pulumirpc.RegisterLanguageRuntimeServer(server, language{command: c})
-	go server.Serve(listener) //nolint:errcheck // The CLI reports a program that it cannot reach.
+	go func() { _ = server.Serve(listener) }() // The CLI reports a program that it cannot reach.
 	result, failure := s.stack.Run(append(args, "--client", listener.Addr().String())...)
 	server.Stop()
 

@@ -69,7 +69,7 @@ func (s *servers) start(ctx context.Context, step int, actors []*trace.Actor, ph
 	if err != nil {
 		return err
 	}
-	go server.Serve(listener) //nolint:errcheck // Terraform reports a provider that it cannot reach.
+	go func() { _ = server.Serve(listener) }() // Terraform reports a provider that it cannot reach.
 	s.stops = append(s.stops, server.Stop)
 
 	entry := reattach{Protocol: "grpc", ProtocolVersion: 6, Pid: os.Getpid(), Test: true}

@@ -40,7 +40,6 @@ type (
 	contextFunc = func(context.Context, *schema.ResourceData, any) diag.Diagnostics
 )
 
-//nolint:staticcheck // Many providers still set the deprecated fields.
 func (w watcher) watch(r *schema.Resource) {
 	r.Create, r.Read = w.plain("Create", r.Create), w.plain("Read", r.Read)
 	r.Update, r.Delete = w.plain("Update", r.Update), w.plain("Delete", r.Delete)

@@ -15,7 +15,7 @@ import (
 )
 
 func main() {
-	if os.Getenv(plugin.Handshake.MagicCookieKey) != "" { //nolint:staticcheck // the SDK names the variable nowhere else
+	if os.Getenv(plugin.Handshake.MagicCookieKey) != "" {
 		plugin.Serve(&plugin.ServeOpts{ProviderFunc: depot.Provider})
 		return
 	}
