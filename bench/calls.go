@@ -131,9 +131,10 @@ func (d *driver) measureBatch(n int, run func(*driver) error) (float64, error) {
 	return (after - before) / float64(n), cmp.Or(err, idleErr)
 }
 
-// cpuOnceIdle waits for the logs and the garbage collection that follow an answer.
+// cpuOnceIdle waits for the logs and the garbage collection that follow an answer. It looks less often
+// than planbridge sends gathered lines.
 func (d *driver) cpuOnceIdle() (float64, error) {
-	for last := 0.0; ; time.Sleep(10 * time.Millisecond) {
+	for last := 0.0; ; time.Sleep(25 * time.Millisecond) {
 		now, err := d.cpu()
 		if err != nil || now-last < 0.0005 {
 			return now, err

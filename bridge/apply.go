@@ -8,16 +8,16 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/pending"
 	"github.com/planbridge/planbridge/internal/secrecy"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // Create plans a new object and, outside a preview, makes it.
 func (s *server) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*pulumirpc.CreateResponse, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.CreateResponse, error) {
-		plan, err := c.planApply(prc.Object{}, req.GetProperties(), nil, nil)
+		plan, err := c.planApply(lifecycle.Object{}, req.GetProperties(), nil, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -91,7 +91,7 @@ func (s *server) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*emp
 	})
 }
 
-func (c *resourceCall) planApply(prior prc.Object, news, oldInputs *structpb.Struct, ignoreChanges []string) (*prc.Plan, error) {
+func (c *resourceCall) planApply(prior lifecycle.Object, news, oldInputs *structpb.Struct, ignoreChanges []string) (*lifecycle.Plan, error) {
 	inputs, err := c.resolveFiles(news.GetFields(), oldInputs.GetFields(), prior.Value)
 	if err != nil {
 		return nil, err

@@ -9,9 +9,9 @@ import (
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/assets"
 	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // unchangedFile is a file input whose content is as it was, though the stored string may not show it.
@@ -66,7 +66,7 @@ func (c *resourceCall) renderFiles(inputs, oldInputs prop.Fields, prior tfvalue.
 }
 
 // sparingUnchangedFiles keeps a change from being about how an unchanged file is spelled.
-func (c *resourceCall) sparingUnchangedFiles(change prc.Change) prc.Change {
+func (c *resourceCall) sparingUnchangedFiles(change lifecycle.Change) lifecycle.Change {
 	for _, file := range c.unchangedFiles {
 		change.Ignore = append(change.Ignore, tfvalue.Path{{Key: file.attribute}})
 		if prior := change.Prior.Value; !file.today.IsNull() {

@@ -15,11 +15,11 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/explain"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // call is one request of the engine's. It knows what messages about it need: the resource, the
@@ -46,7 +46,7 @@ type call struct {
 	spoke      atomic.Bool
 
 	// warnings wait for the end of the call, as they can quote a secret that only its result reveals.
-	warnings      []prc.Diagnostic
+	warnings      []lifecycle.Diagnostic
 	ended         bool
 	warningsMutex sync.Mutex
 }
@@ -74,7 +74,7 @@ func handle[Response any](
 func (c *call) begin(ctx context.Context) (end func()) {
 	s := c.server
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	ctx = prc.WithWarnings(ctx, c.providerWarns)
+	ctx = lifecycle.WithWarnings(ctx, c.providerWarns)
 	c.ctx = seam.WithLog(ctx, func(level seam.Level, line string) {
 		if level > seam.Debug {
 			c.spoke.Store(true)
@@ -100,7 +100,7 @@ func (c *call) begin(ctx context.Context) (end func()) {
 	}
 }
 
-func (c *call) providerWarns(d prc.Diagnostic) {
+func (c *call) providerWarns(d lifecycle.Diagnostic) {
 	c.warningsMutex.Lock()
 	c.warnings = append(c.warnings, d)
 	late := c.ended // the renewal of an ephemeral resource outlives its call
@@ -128,11 +128,10 @@ func (c *call) describeBy(root *shape.Node) {
 
 // learn notes the secrets of a configuration or of an object that the provider returned.
 func (c *call) learn(v tfvalue.Value) {
-	secrecy.Each(c.root, v, func(text string) {
+	secrecy.EachWithKeys(c.root, v, func(text string) {
 		c.own.AddEncodings(text)
 		c.hide(text)
-	})
-	secrecy.EachKey(c.root, v, c.server.secrets.AddSpellings)
+	}, c.server.secrets.AddSpellings)
 }
 
 // hide keeps a text out of messages.

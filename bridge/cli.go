@@ -35,7 +35,7 @@ var commands = []command{
 type usageError struct{ error }
 
 func runCommandLine(pkg Package, args []string, stdout, stderr io.Writer) (status int) {
-	s := newServer(pkg, lifecycleFromEnv())
+	s := newServer(pkg, toggleFromEnv())
 	err := s.dispatch(args, stdout, stderr)
 	if err == nil {
 		return 0

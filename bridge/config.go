@@ -14,13 +14,13 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/diff"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/suggest"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // engineSettings are the engine's own inputs of a provider.
@@ -53,15 +53,17 @@ func settings(root *shape.Node, inputs prop.Fields) prop.Fields {
 // CheckConfig validates the provider's settings, which may be unknown, and marks the secret ones.
 func (s *server) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	return handleConfig(ctx, s, req.GetUrn(), func(c *call) (*pulumirpc.CheckResponse, error) {
-		if s.lifecycle.err != nil {
-			return nil, s.lifecycle.err
+		if s.toggle.err != nil {
+			return nil, s.toggle.err
 		}
 		news := req.GetNews().GetFields()
 		complete := withEnvDefaults(c.root, news)
 		problems := c.readInputs(convert.Inputs, settings(c.root, complete))
 		// The engine does not say here which settings the user made secret, so no message shows any.
-		secrecy.Each(nil, c.config.WithSecret(true), c.unprintable.AddSpellings)
-		secrecy.Each(nil, c.config.WithSecret(true), c.unprintable.Add)
+		secrecy.Each(nil, c.config.WithSecret(true), func(text string) {
+			c.unprintable.Add(text) // however short
+			c.unprintable.AddSpellings(text)
+		})
 		problems = append(problems, c.explainer().Problems(c.validateSettings(c.ctx))...)
 		for i := range problems {
 			problems[i].Reason += c.howToSet(problems[i].Path)
@@ -166,8 +168,8 @@ func sameSetting(field *shape.Node, old, next *structpb.Value) bool {
 // Configure hands the provider its settings. A refresh or a destroy passes the stored ones, unchecked.
 func (s *server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest) (*pulumirpc.ConfigureResponse, error) {
 	return handleConfig(ctx, s, req.GetUrn(), func(c *call) (*pulumirpc.ConfigureResponse, error) {
-		if s.lifecycle.err != nil {
-			return nil, s.lifecycle.err
+		if s.toggle.err != nil {
+			return nil, s.toggle.err
 		}
 		inputs := withEnvDefaults(c.root, settings(c.root, req.GetArgs().GetFields()))
 		if err := asError(c.readInputs(convert.StoredInputs, inputs)); err != nil {
@@ -176,7 +178,7 @@ func (s *server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest)
 		secrecy.Each(c.root, c.config, s.settingSecrets.AddEncodings)
 		if c.root.HasSecret {
 			// Only for the provider's own credentials. Settings that it refuses are no reason to fail a destroy.
-			_ = c.validateSettings(prc.WithWarnings(c.ctx, func(prc.Diagnostic) {}))
+			_ = c.validateSettings(lifecycle.WithWarnings(c.ctx, func(lifecycle.Diagnostic) {}))
 		}
 		return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true},
 			c.session.Configure(c.ctx, c.config)

@@ -11,9 +11,9 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/diff"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/prc"
 )
 
 // Diff plans a change, and tells the engine what it is.
@@ -29,7 +29,7 @@ func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 		entries := diff.Of(c.root, plan, structpb.NewStructValue(req.GetOlds()), c.inputs)
 		// Without an Update, a moved object would keep the outputs of its old type.
 		rewrites := c.moved
-		if plan.Action == prc.NoOp {
+		if plan.Action == lifecycle.NoOp {
 			// These are no entries, which the replaceOnChanges option would turn into a replacement.
 			if paths := c.secrecyChanges(req, plan.Prior); len(paths) > 0 {
 				c.say(pulumirpc.LogSeverity_INFO, "only the secrecy of "+strings.Join(paths, ", ")+" changes")
@@ -40,11 +40,11 @@ func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 		if err != nil {
 			return nil, err
 		}
-		deletesFirst := (plan.Action == prc.Replace || reason != "") && !c.createsFirst(req.GetNews())
+		deletesFirst := (plan.Action == lifecycle.Replace || reason != "") && !c.createsFirst(req.GetNews())
 		if err := c.checkRecord(c.idOf(plan.Prior, req.GetId()), deletesFirst); err != nil {
 			return nil, err
 		}
-		if plan.Action == prc.NoOp && reason == "" && !rewrites {
+		if plan.Action == lifecycle.NoOp && reason == "" && !rewrites {
 			return diff.None(), nil
 		}
 		resp := diff.Response(entries)
@@ -61,7 +61,7 @@ func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 	})
 }
 
-func (c *resourceCall) planDiff(req *pulumirpc.DiffRequest) (*prc.Plan, error) {
+func (c *resourceCall) planDiff(req *pulumirpc.DiffRequest) (*lifecycle.Plan, error) {
 	prior, err := c.load(req.GetId(), req.GetOlds())
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (c *resourceCall) planDiff(req *pulumirpc.DiffRequest) (*prc.Plan, error) {
 }
 
 // secrecyChanges returns the properties that must now be hidden or shown. Only an Update rewrites them.
-func (c *resourceCall) secrecyChanges(req *pulumirpc.DiffRequest, prior prc.Object) []string {
+func (c *resourceCall) secrecyChanges(req *pulumirpc.DiffRequest, prior lifecycle.Object) []string {
 	paths := secrecy.Exposed(structpb.NewStructValue(req.GetOldInputs()), structpb.NewStructValue(req.GetNews()))
 	if c.root.HasSecret || c.config.HasSecret() || !c.server.settingSecrets.Empty() {
 		// The stored marks do not count: some are the engine's, and loading widens those in a set.

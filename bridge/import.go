@@ -6,13 +6,13 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/infer"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/limit"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfrules"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // adopt reads an object that is not in the stack, for an import or a `get`.
@@ -30,8 +30,8 @@ func (c *resourceCall) adopt(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespons
 	if err != nil || !stub.Exists() {
 		return &pulumirpc.ReadResponse{}, err
 	}
-	stub.Value = normalize.Blocks(c.root.Schema, stub.Value.MapElems(func(i int, found tfvalue.Value) tfvalue.Value {
-		if given := lookup.At(i); !given.IsNull() && !normalize.Drifted(tfvalue.Null(), found) {
+	stub.Value = tfrules.Blocks(c.root.Schema, stub.Value.MapElems(func(i int, found tfvalue.Value) tfvalue.Value {
+		if given := lookup.At(i); !given.IsNull() && !tfrules.Drifted(tfvalue.Null(), found) {
 			return given
 		}
 		return found
@@ -54,7 +54,7 @@ func (c *resourceCall) adopt(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespons
 	return resp, nil
 }
 
-func (c *resourceCall) minimalInputs(object prc.Object) *structpb.Struct {
+func (c *resourceCall) minimalInputs(object lifecycle.Object) *structpb.Struct {
 	config := infer.Minimal(c.root, object.Value, func(config tfvalue.Value, tolerated int) infer.Trial {
 		// Check will fill a field that is left out from the environment, whatever the object has.
 		inputs := withEnvDefaults(c.root, convert.AsInputs(c.root, config).GetStructValue().GetFields())
@@ -66,27 +66,27 @@ func (c *resourceCall) minimalInputs(object prc.Object) *structpb.Struct {
 
 // tryInputs counts the faults of inputs that no user wrote, so it shows no message about them. It plans
 // them too, unless they have more faults than tolerated: providers count on validation.
-func (c *resourceCall) tryInputs(object prc.Object, inputs prop.Fields, tolerated int) (int, *prc.Plan) {
-	quiet := seam.WithLog(prc.WithWarnings(c.ctx, func(prc.Diagnostic) {}), func(seam.Level, string) {})
+func (c *resourceCall) tryInputs(object lifecycle.Object, inputs prop.Fields, tolerated int) (int, *lifecycle.Plan) {
+	quiet := seam.WithLog(lifecycle.WithWarnings(c.ctx, func(lifecycle.Diagnostic) {}), func(seam.Level, string) {})
 	problems, err := c.readInputs(convert.StoredInputs, inputs)
 	if err == nil {
 		err = c.resource.Validate(quiet, c.config)
 	}
-	faults := len(problems) + len(prc.DiagnosticsOf(err))
+	faults := len(problems) + len(lifecycle.DiagnosticsOf(err))
 	if faults > tolerated {
 		return faults, nil
 	}
 	object.Tainted = false
-	plan, _ := c.resource.Plan(quiet, prc.Change{Prior: object, Config: c.config, Adjust: c.shape.Override.OnPlan})
+	plan, _ := c.resource.Plan(quiet, lifecycle.Change{Prior: object, Config: c.config, Adjust: c.onPlan()})
 	return faults, plan
 }
 
 // find runs the importer. A `get` with lookup values can do without one, as those may be all that a
 // read needs.
-func (c *resourceCall) find(id string, hasLookup bool) (prc.Object, error) {
+func (c *resourceCall) find(id string, hasLookup bool) (lifecycle.Object, error) {
 	identity, err := c.identityIn(id)
 	if err != nil {
-		return prc.Object{}, err
+		return lifecycle.Object{}, err
 	}
 	if !identity.IsNull() {
 		return c.resource.Import(c.ctx, "", identity)
@@ -94,7 +94,7 @@ func (c *resourceCall) find(id string, hasLookup bool) (prc.Object, error) {
 	stub, err := c.resource.Import(c.ctx, id, tfvalue.Null())
 	if err != nil && hasLookup && c.root.Attribute("id") != nil {
 		c.say(pulumirpc.LogSeverity_DEBUG, "reading with the lookup values alone, as the importer failed: "+c.mask(err.Error()))
-		stub.Value, err = normalize.Empty(c.root.Schema).With("id", tfvalue.String(id)).As(c.root.Schema)
+		stub.Value, err = tfrules.Empty(c.root.Schema).With("id", tfvalue.String(id)).As(c.root.Schema)
 	}
 	return stub, err
 }
@@ -108,7 +108,7 @@ func (c *resourceCall) identityIn(id string) (tfvalue.Value, error) {
 	}
 	root := shape.Of(c.shape.Schema.Identity)
 	identity, problems := convert.Inputs(root, structpb.NewStructValue(&given))
-	_, missing := normalize.CheckConfig(root.Schema, identity)
+	_, missing := tfrules.CheckConfig(root.Schema, identity)
 	for _, violation := range missing {
 		problems = append(problems, convert.Problem{Path: root.PulumiPath(violation.Path), Reason: violation.Reason})
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfrules"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // reading is convert.Inputs or convert.StoredInputs.
@@ -25,7 +25,7 @@ func (c *call) readInputs(read reading, inputs prop.Fields) []convert.Problem {
 	inputs, excesses := limit.Inputs(inputs)
 	c.inputs = prop.Object(inputs)
 	config, problems := read(c.root, c.inputs)
-	c.config = normalize.Blocks(c.root.Schema, config)
+	c.config = tfrules.Blocks(c.root.Schema, config)
 	c.learn(c.config)
 	return append(excesses, problems...)
 }
@@ -43,14 +43,11 @@ func (c *resourceCall) readInputs(read reading, inputs prop.Fields) ([]convert.P
 	if o.OnConfig == nil {
 		return problems, nil
 	}
-	config, err := o.OnConfig(c.config)
-	if err == nil {
-		config, err = config.As(c.root.Schema)
-	}
+	config, err := c.onConfig(c.config)
 	if err != nil {
 		return problems, err
 	}
-	c.config = secrecy.Copy(c.config, normalize.Blocks(c.root.Schema, config))
+	c.config = secrecy.Copy(c.config, tfrules.Blocks(c.root.Schema, config))
 	c.learn(c.config)
 	return problems, nil
 }

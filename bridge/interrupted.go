@@ -7,13 +7,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/pending"
 	"github.com/planbridge/planbridge/internal/secrecy"
-	"github.com/planbridge/planbridge/prc"
 )
 
 // create applies a plan, and leaves a record of the new object if the engine dies.
-func (c *resourceCall) create(request context.Context, plan *prc.Plan, timeout time.Duration) (id string, _ prc.Object, err error) {
+func (c *resourceCall) create(request context.Context, plan *lifecycle.Plan, timeout time.Duration) (id string, _ lifecycle.Object, err error) {
 	end := pending.Watch(request, c.urn)
 	defer func() { end(id, err != nil) }()
 	object, err := c.resource.Apply(c.ctx, plan, timeout)
@@ -86,7 +86,7 @@ If the stack lists that very ID with pendingReplacement, remove that with "pulum
 }
 
 // readForRepair finds out how far a failed create got. What it left in state is mostly its plan.
-func (c *resourceCall) readForRepair(stored prc.Object) (prc.Object, error) {
+func (c *resourceCall) readForRepair(stored lifecycle.Object) (lifecycle.Object, error) {
 	object, err := c.resource.Read(c.ctx, stored, 0)
 	if err == nil && !object.Exists() {
 		err = errors.New("the object whose create failed is gone; run `pulumi refresh`")

@@ -7,10 +7,9 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // Invoke reads a data source, opens an ephemeral resource or calls a provider function.
@@ -49,12 +48,7 @@ func (c *call) validateArguments(function *shape.Shape) error {
 	case shape.Ephemeral:
 		return c.session.ValidateEphemeral(c.ctx, function.Name, c.root.Schema, c.config)
 	}
-	var missing prc.Diagnostics
-	_, violations := normalize.CheckConfig(c.root.Schema, c.config)
-	for _, violation := range violations {
-		missing = append(missing, prc.Diagnostic{Summary: violation.Reason, Path: violation.Path})
-	}
-	return missing
+	return lifecycle.CheckRequired(c.root.Schema, c.config)
 }
 
 // invoke returns the answer with its shape.

@@ -10,15 +10,15 @@ import (
 
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/pulumicli"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 
-func keepEmptyLabels(prior, config, planned tfvalue.Value) (tfvalue.Value, error) {
+func keepEmptyLabels(prior, config, planned normalize.Value) (normalize.Value, error) {
 	labels, all := config.Get("labels"), planned.Get("all_labels")
 	for i, key := range labels.Keys() {
 		hadValue := prior.Get("all_labels").Get(key).Text() != ""
-		if label := labels.At(i); label.Equal(tfvalue.String("")) && !hadValue && !all.IsUnknown() {
+		if label := labels.At(i); label.Equal(normalize.String("")) && !hadValue && !all.IsUnknown() {
 			all = all.With(key, label)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/clitest"
 	"github.com/planbridge/planbridge/internal/pulumicli"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 
@@ -156,8 +156,8 @@ resources:
 		Resources: map[string]override.Resource{
 			"pet_dog": {Token: "pet:index/hound:Hound", Aliases: []string{"pet:index/dog:Dog"}},
 			"pet_cat": {Aliases: []string{"pet:index/kitten:Kitten"}, FormerTypes: []string{"pet_kitten"}},
-			"pet_fish": {OnState: func(state tfvalue.Value, _ int64) (tfvalue.Value, error) {
-				if tank, ok := state.Lookup("tank"); ok {
+			"pet_fish": {OnState: func(state normalize.Value, _ int64) (normalize.Value, error) {
+				if tank := state.Get("tank"); !tank.IsNull() {
 					state = state.Without("tank").With("aquarium", tank)
 				}
 				return state, nil
@@ -184,13 +184,13 @@ func TestOverridesAdjustTheLifecycle(t *testing.T) {
 			"pet_watched": {RefreshBeforeUpdate: override.Yes},
 			"pet_mended":  {RepairFailedCreate: true},
 			"pet_old":     {Classic: true},
-			"pet_loud": {OnConfig: func(config tfvalue.Value) (tfvalue.Value, error) {
-				if note := config.Get("note"); note.IsPresent() {
-					config = config.With("note", tfvalue.String(strings.ToUpper(note.Text())))
+			"pet_loud": {OnConfig: func(config normalize.Value) (normalize.Value, error) {
+				if note := config.Get("note"); note.Text() != "" {
+					config = config.With("note", normalize.String(strings.ToUpper(note.Text())))
 				}
 				return config, nil
 			}},
-			"pet_frail": {ReplaceUnready: func(state tfvalue.Value) (string, error) { return state.Get("note").Text(), nil }},
+			"pet_frail": {ReplaceUnready: func(state normalize.Value) (string, error) { return state.Get("note").Text(), nil }},
 		},
 	})
 	const program = `

@@ -1,7 +1,7 @@
 // Package bridge serves a Terraform provider as a Pulumi provider.
 //
 // A whole provider is a main function that calls Main with a Package. Each of the engine's calls is
-// translated into steps of Terraform's own lifecycle, which package prc carries out.
+// translated into steps of Terraform's own lifecycle.
 package bridge
 
 import (
@@ -63,4 +63,4 @@ type Server interface {
 
 // New returns a provider's gRPC server, for tests and for embedding. It starts nothing yet: a mistake
 // in the package is the error of the first call that needs it.
-func New(pkg Package) Server { return newServer(pkg, lifecycleFromEnv()) }
+func New(pkg Package) Server { return newServer(pkg, toggleFromEnv()) }

@@ -3,20 +3,20 @@ package bridge
 import (
 	"fmt"
 
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // plan plans the call's configuration against a prior object, which is zero for a create.
-func (c *resourceCall) plan(prior prc.Object, ignoreChanges []string) (*prc.Plan, error) {
+func (c *resourceCall) plan(prior lifecycle.Object, ignoreChanges []string) (*lifecycle.Plan, error) {
 	c.reportLifecycle()
-	plan, err := c.resource.Plan(c.ctx, c.sparingUnchangedFiles(prc.Change{
+	plan, err := c.resource.Plan(c.ctx, c.sparingUnchangedFiles(lifecycle.Change{
 		Prior:  prior,
 		Config: c.config,
 		Ignore: append(c.ignoredPaths(ignoreChanges), generatedNames(c.root, c.inputs.GetStructValue().GetFields())...),
-		Adjust: c.shape.Override.OnPlan,
+		Adjust: c.onPlan(),
 	}))
 	if err == nil {
 		c.learn(plan.Planned.Value)

@@ -11,11 +11,11 @@ import (
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/diff"
 	"github.com/planbridge/planbridge/internal/infer"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/pending"
 	"github.com/planbridge/planbridge/internal/secrecy"
-	"github.com/planbridge/planbridge/normalize"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfrules"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // refresh reads a stored object again.
@@ -38,7 +38,7 @@ func (c *resourceCall) refresh(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespo
 		Inputs:              req.GetInputs(),
 		RefreshBeforeUpdate: c.refreshesBeforeUpdate(),
 	}
-	drifted := normalize.Drifted(prior.Value, object.Value)
+	drifted := tfrules.Drifted(prior.Value, object.Value)
 	if drifted {
 		resp.Inputs = c.driftedInputs(req.GetInputs(), prior, object)
 	}
@@ -47,12 +47,12 @@ func (c *resourceCall) refresh(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespo
 }
 
 // driftedInputs plans the stored inputs, as only the provider knows which new values mean the same.
-func (c *resourceCall) driftedInputs(inputs *structpb.Struct, before, after prc.Object) *structpb.Struct {
+func (c *resourceCall) driftedInputs(inputs *structpb.Struct, before, after lifecycle.Object) *structpb.Struct {
 	change := infer.Change{Before: before.Value, After: after.Value, Planned: tfvalue.Unknown()}
 	if infer.Drift(c.root, inputs, change) == inputs {
 		return inputs
 	}
-	try := func(tried *structpb.Struct, tolerated int) (int, *prc.Plan) {
+	try := func(tried *structpb.Struct, tolerated int) (int, *lifecycle.Plan) {
 		resolved, err := c.resolveFiles(tried.GetFields(), inputs.GetFields(), after.Value)
 		if err != nil {
 			return 0, nil
@@ -83,7 +83,7 @@ func (c *resourceCall) diffRefresh(req *pulumirpc.DiffRequest, found refresh) *p
 		// Those inputs are an older program's. The engine compares the inputs itself instead.
 		c.say(pulumirpc.LogSeverity_DEBUG, "planning the stored inputs failed: "+c.mask(err.Error()))
 		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_UNKNOWN}
-	case plan.Action == prc.NoOp:
+	case plan.Action == lifecycle.NoOp:
 		return diff.None()
 	}
 	return diff.Response(diff.Of(c.root, plan, structpb.NewStructValue(req.GetOlds()), c.inputs))

@@ -11,14 +11,14 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/limit"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/state"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // resourceCall is a call about one managed resource.
@@ -26,7 +26,7 @@ type resourceCall struct {
 	*call
 	name     string
 	shape    *shape.Shape
-	resource *prc.Resource
+	resource *lifecycle.Resource
 	// moved says that load found the outputs of another type.
 	moved bool
 
@@ -62,16 +62,16 @@ func splitURN(urn string) (token, name string) {
 }
 
 // load returns the object that outputs store, in today's schema and with its secrets marked.
-func (c *resourceCall) load(id string, outputs *structpb.Struct) (prc.Object, error) {
+func (c *resourceCall) load(id string, outputs *structpb.Struct) (lifecycle.Object, error) {
 	if err := limit.Stored(outputs.GetFields()); err != nil {
-		return prc.Object{}, err
+		return lifecycle.Object{}, err
 	}
 	stored, err := state.Decode(c.shape, id, outputs)
 	if err != nil {
-		return prc.Object{}, err
+		return lifecycle.Object{}, err
 	}
 	if sdkprivate.HasDamagedTimeouts(stored.Private) {
-		return prc.Object{}, errors.New("the stored timeouts are damaged; correct or remove them with `pulumi state edit`")
+		return lifecycle.Object{}, errors.New("the stored timeouts are damaged; correct or remove them with `pulumi state edit`")
 	}
 	secrecy.Each(nil, stored.Value, c.hide)
 	o, marked := c.shape.Override, stored.Value
@@ -80,14 +80,12 @@ func (c *resourceCall) load(id string, outputs *structpb.Struct) (prc.Object, er
 	} else if stored.Type != c.shape.Name {
 		stored.Provider, c.moved = c.addressOf(stored.Type), true
 	}
-	if o.OnState != nil {
-		if stored.Value, err = o.OnState(stored.Value, stored.Version); err != nil {
-			return prc.Object{}, err
-		}
+	if stored.Value, err = c.onState(stored.Value, stored.Version); err != nil {
+		return lifecycle.Object{}, err
 	}
 	object, err := c.resource.Upgrade(c.ctx, stored)
 	if err != nil {
-		return prc.Object{}, c.explainUpgrade(stored, err)
+		return lifecycle.Object{}, c.explainUpgrade(stored, err)
 	}
 	object.Value = secrecy.Copy(marked, object.Value)
 	if c.moved || stored.Version != c.shape.Schema.Version {
@@ -96,13 +94,12 @@ func (c *resourceCall) load(id string, outputs *structpb.Struct) (prc.Object, er
 	if object.Tainted && o.RepairFailedCreate {
 		object.Tainted, c.needsRepair = false, true
 	}
-	secrecy.Each(c.root, object.Value, c.hide)
-	secrecy.EachKey(c.root, object.Value, c.server.secrets.AddSpellings)
+	secrecy.EachWithKeys(c.root, object.Value, c.hide, c.server.secrets.AddSpellings)
 	return object, nil
 }
 
 // explainUpgrade names the output at fault, which the provider's own message rarely does.
-func (c *resourceCall) explainUpgrade(stored prc.Stored, err error) error {
+func (c *resourceCall) explainUpgrade(stored lifecycle.Stored, err error) error {
 	if stored.Type != c.shape.Name || stored.Version != c.shape.Schema.Version {
 		return err
 	}
@@ -128,7 +125,7 @@ func (c *resourceCall) addressOf(typeName string) string {
 }
 
 // store returns the outputs that record an object.
-func (c *resourceCall) store(object prc.Object) *structpb.Struct {
+func (c *resourceCall) store(object lifecycle.Object) *structpb.Struct {
 	object.Value = c.conceal(object.Value)
 	return state.Encode(c.shape, object)
 }
@@ -138,7 +135,7 @@ func (c *resourceCall) store(object prc.Object) *structpb.Struct {
 const noID = "missing ID"
 
 // idOf returns an object's Pulumi ID, or fallback.
-func (c *resourceCall) idOf(object prc.Object, fallback string) string {
+func (c *resourceCall) idOf(object lifecycle.Object, fallback string) string {
 	attributes := c.shape.Override.IDFrom
 	if len(attributes) == 0 {
 		attributes = []string{"id"}

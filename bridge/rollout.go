@@ -55,7 +55,7 @@ func readExport(pkg string, operands []string) (*rollout.Stack, error) {
 func (s *server) forRollout(shapes *shape.Package) rollout.Provider {
 	return rollout.Provider{
 		Open: func(classic bool) rollout.Server {
-			instance := newServer(s.pkg, lifecycle{allClassic: classic, allNew: !classic})
+			instance := newServer(s.pkg, toggle{allClassic: classic, allNew: !classic})
 			instance.log.Mute() // a warning would come twice, and name no resource
 			return instance
 		},

@@ -10,18 +10,18 @@ import (
 
 	"github.com/planbridge/planbridge/internal/assets"
 	"github.com/planbridge/planbridge/internal/enginelog"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/prc"
 )
 
 type server struct {
 	pulumirpc.UnimplementedResourceProviderServer
 
-	pkg       Package
-	lifecycle lifecycle
-	log       *enginelog.Logger
+	pkg    Package
+	toggle toggle
+	log    *enginelog.Logger
 	// secrets are all that any call has seen, since a provider's log does not say which call it is for.
 	secrets secrecy.Texts
 	// settingSecrets are those of the provider's configuration.
@@ -41,12 +41,12 @@ type server struct {
 // upstream is the provider once it runs.
 type upstream struct {
 	shapes  *shape.Package
-	session *prc.Session
+	session *lifecycle.Session
 	close   func()
 }
 
-func newServer(pkg Package, chosen lifecycle) *server {
-	s := &server{pkg: pkg, lifecycle: chosen, running: map[*call]context.CancelFunc{}}
+func newServer(pkg Package, chosen toggle) *server {
+	s := &server{pkg: pkg, toggle: chosen, running: map[*call]context.CancelFunc{}}
 	s.log = enginelog.New(s.secrets.Mask)
 	s.start = sync.OnceValues(s.startUpstream)
 	instances.Store(&s.secrets, nil)
@@ -84,7 +84,7 @@ func (s *server) startUpstream() (*upstream, error) {
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.started = &upstream{shapes: shapes, session: prc.NewSession(instance), close: sync.OnceFunc(instance.Close)}
+	s.started = &upstream{shapes: shapes, session: lifecycle.NewSession(instance), close: sync.OnceFunc(instance.Close)}
 	return s.started, nil
 }
 

@@ -6,15 +6,16 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
 )
 
 // ownReasonToReplace says why an object is replaced whatever its inputs are, or returns "".
-func (c *resourceCall) ownReasonToReplace(req *pulumirpc.DiffRequest, prior prc.Object) (string, error) {
+func (c *resourceCall) ownReasonToReplace(req *pulumirpc.DiffRequest, prior lifecycle.Object) (string, error) {
 	if prior.Tainted {
 		return "its create failed", nil
 	}
@@ -25,7 +26,7 @@ func (c *resourceCall) ownReasonToReplace(req *pulumirpc.DiffRequest, prior prc.
 	if asked, _ := replacesUnready(req.GetNews().GetFields()); !asked {
 		return "", nil
 	}
-	reason, err := check(prior.Value)
+	reason, err := check(normalize.Value(prior.Value))
 	if err != nil {
 		return "", fmt.Errorf("checking whether the object is ready: %w", err)
 	}

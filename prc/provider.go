@@ -1,5 +1,5 @@
-// Package prc is Terraform's resource lifecycle, built on PlanResourceChange and ApplyResourceChange:
-// validate, upgrade, plan, apply, read and import. It knows nothing of Pulumi.
+// Package prc has the Terraform providers that planbridge runs on PlanResourceChange and ApplyResourceChange.
+// Package sdkv2 embeds an SDKv2 provider, protocol embeds any other, and binary runs an executable.
 package prc
 
 import "github.com/planbridge/planbridge/internal/seam"

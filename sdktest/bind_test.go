@@ -7,8 +7,8 @@ import (
 	"github.com/planbridge/planbridge/internal/pkgschema"
 	"github.com/planbridge/planbridge/internal/shape"
 	. "github.com/planbridge/planbridge/internal/shape/shapetest"
+	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/toolchain"
-	"github.com/planbridge/planbridge/normalize/tfschema"
 )
 
 // bindExecutable binds what the CLI gets for an unmodified provider, and returns how many resources it has.

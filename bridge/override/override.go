@@ -4,7 +4,7 @@
 // with no indices, such as "rule.port". A key that matches nothing is an error.
 package override
 
-import "github.com/planbridge/planbridge/normalize/tfvalue"
+import "github.com/planbridge/planbridge/normalize"
 
 // Choice is a setting that can be forced either way. Its zero value keeps the default.
 type Choice uint8
@@ -45,15 +45,14 @@ type Resource struct {
 
 	// ReplaceUnready gives the type a boolean input, replaceUnready. While a user sets it, an object for
 	// which this function returns a reason is replaced. It gets the stored state and must not wait.
-	ReplaceUnready func(state tfvalue.Value) (reason string, err error)
+	ReplaceUnready func(state normalize.Value) (reason string, err error)
 	// OnConfig changes the configuration before the provider validates or plans it.
-	OnConfig func(config tfvalue.Value) (tfvalue.Value, error)
-	// OnState changes stored state, of the given schema version, before the provider upgrades it. As
-	// no schema describes that state, its lists and sets are tuples and its maps are objects.
-	OnState func(state tfvalue.Value, version int64) (tfvalue.Value, error)
+	OnConfig func(config normalize.Value) (normalize.Value, error)
+	// OnState changes stored state, of the given schema version, before the provider upgrades it.
+	OnState func(state normalize.Value, version int64) (normalize.Value, error)
 	// OnPlan returns the planned state to use in place of the provider's. Returning prior makes the
 	// plan empty. For a create, prior is null.
-	OnPlan func(prior, config, planned tfvalue.Value) (tfvalue.Value, error)
+	OnPlan func(prior, config, planned normalize.Value) (normalize.Value, error)
 }
 
 // Function overrides one data source, ephemeral resource or provider function.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/suggest"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // selection chooses resources, data sources, ephemeral resources and functions by their Terraform names.

@@ -8,8 +8,8 @@ import (
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
 	st "github.com/planbridge/planbridge/internal/shape/shapetest"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 var kennel = shape.Of(tfschema.NewObject(

@@ -13,8 +13,8 @@ import (
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/suggest"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // DefaultsKey lists, in an object of inputs, the properties that a bridge filled in for the user.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfrules"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // Elements converts each element of a set's property, inputs or outputs, and keeps their order.
@@ -19,7 +19,7 @@ func Elements(set *shape.Node, v *structpb.Value) []tfvalue.Value {
 	for i, value := range values {
 		r := reader{lenient: true, outputs: true}
 		if elems[i] = r.value(set.Elem, value); set.Schema.IsBlock() {
-			elems[i] = normalize.Blocks(set.Elem.Schema, elems[i])
+			elems[i] = tfrules.Blocks(set.Elem.Schema, elems[i])
 		}
 	}
 	return elems

@@ -5,7 +5,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // Setting reads a provider setting, which the engine and the SDKs send as JSON in a string unless it

@@ -12,7 +12,7 @@ import (
 	"github.com/planbridge/planbridge/internal/cross/script"
 	"github.com/planbridge/planbridge/internal/cross/trace"
 	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // comparison is the state of comparing one case.

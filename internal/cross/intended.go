@@ -18,7 +18,7 @@ import (
 	"github.com/planbridge/planbridge/internal/cross/trace"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // Intended is a difference that the comparison lets pass. Each is a heading of docs/differences.md,

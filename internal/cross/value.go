@@ -9,7 +9,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/cross/trace"
 	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // value is a recorded value as it is compared. Two are the same if their texts are.

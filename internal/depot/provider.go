@@ -14,7 +14,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/bridge/override"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 
@@ -29,7 +29,7 @@ func Package() bridge.Package {
 	}}
 }
 
-func unready(state tfvalue.Value) (string, error) {
+func unready(state normalize.Value) (string, error) {
 	switch {
 	case state.Get("label").Text() == "unreadable":
 		return "", errors.New("the label is unreadable")

@@ -7,12 +7,12 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfrules"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 const (
@@ -36,13 +36,13 @@ type Entry struct {
 
 // Of returns what a plan changes. Incidental changes are left out, unless they force a replacement or
 // are all that there is: the engine shows new values from the inputs, which do not have them.
-func Of(root *shape.Node, plan *prc.Plan, olds, news *structpb.Value) []Entry {
+func Of(root *shape.Node, plan *lifecycle.Plan, olds, news *structpb.Value) []Entry {
 	var d differ
 	d.value(site{node: root, before: plan.Prior.Value, after: plan.InPlace, config: plan.Config, olds: olds, news: news})
 	for _, cause := range plan.ReplacedBy {
 		d.markReplacement(root, cause)
 	}
-	if plan.Action == prc.Update && !d.foundRequested() {
+	if plan.Action == lifecycle.Update && !d.foundRequested() {
 		return d.entries
 	}
 	return slices.DeleteFunc(d.entries, func(e Entry) bool { return e.incidental && !e.Replaces })
@@ -64,7 +64,7 @@ func (d *differ) foundRequested() bool {
 }
 
 func (d *differ) add(s site, kind pulumirpc.PropertyDiff_Kind) {
-	incidental := s.computed || !normalize.Drifted(s.before, s.after)
+	incidental := s.computed || !tfrules.Drifted(s.before, s.after)
 	d.entries = append(d.entries, Entry{Path: s.path, Kind: kind, source: s.source, incidental: incidental})
 }
 

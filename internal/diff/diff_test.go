@@ -9,12 +9,12 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/diff"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/shape"
 	st "github.com/planbridge/planbridge/internal/shape/shapetest"
-	"github.com/planbridge/planbridge/normalize"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfrules"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 var firewallSchema = tfschema.NewObject(
@@ -82,15 +82,15 @@ func TestEntries(t *testing.T) {
 				t.Fatal(problems)
 			}
 			read := func(text string) tfvalue.Value {
-				return normalize.Blocks(firewallSchema, st.Value(t, firewallSchema, text))
+				return tfrules.Blocks(firewallSchema, st.Value(t, firewallSchema, text))
 			}
-			plan := &prc.Plan{Action: prc.Update}
-			plan.Prior.Value, plan.Config = read(c.prior), normalize.Blocks(firewallSchema, config)
+			plan := &lifecycle.Plan{Action: lifecycle.Update}
+			plan.Prior.Value, plan.Config = read(c.prior), tfrules.Blocks(firewallSchema, config)
 			if plan.InPlace = plan.Config; c.planned != "" {
 				plan.InPlace = read(c.planned)
 			}
 			if c.replacedBy != nil {
-				plan.Action, plan.ReplacedBy = prc.Replace, []tfvalue.Path{c.replacedBy}
+				plan.Action, plan.ReplacedBy = lifecycle.Replace, []tfvalue.Path{c.replacedBy}
 			}
 			detailed := diff.Response(diff.Of(root, plan, convert.Outputs(root, plan.Prior.Value), news)).GetDetailedDiff()
 			var got []string

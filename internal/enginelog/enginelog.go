@@ -2,14 +2,12 @@
 package enginelog
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"os"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
@@ -23,6 +21,8 @@ type Logger struct {
 	mask func(string) string
 	// shown is the least level of a provider's log that the user sees without --debug.
 	shown seam.Level
+	// gathers is off for a user who asked for the log, and may need its last line before a crash.
+	gathers bool
 
 	mutex   sync.Mutex
 	idle    *sync.Cond
@@ -46,11 +46,11 @@ type message struct {
 
 // New returns a logger that shows what TF_LOG asks for, and by default warnings and errors.
 func New(mask func(string) string) *Logger {
-	l := &Logger{mask: mask, shown: seam.Warn, said: map[string]bool{}}
+	l := &Logger{mask: mask, shown: seam.Warn, gathers: true, said: map[string]bool{}}
 	l.idle = sync.NewCond(&l.mutex)
 	switch strings.ToUpper(strings.TrimSpace(os.Getenv("TF_LOG"))) {
 	case "TRACE", "DEBUG", "INFO", "JSON":
-		l.shown = seam.Info
+		l.shown, l.gathers = seam.Info, false
 	case "ERROR":
 		l.shown = seam.Error
 	case "OFF":
@@ -146,56 +146,6 @@ func (l *Logger) release() {
 	}
 	l.enqueue(l.held[:n]...)
 	l.held, l.firstHeld = l.held[n:], l.firstHeld+n
-}
-
-func (l *Logger) enqueue(reqs ...message) {
-	if l.muted {
-		return
-	}
-	l.queue = append(l.queue, reqs...)
-	if len(l.queue) > 0 && !l.sending {
-		l.sending = true
-		go l.drain()
-	}
-}
-
-func (l *Logger) drain() {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	for len(l.queue) > 0 {
-		batch, conn := l.queue, l.conn
-		l.queue = nil
-		l.mutex.Unlock()
-		for _, req := range batch {
-			l.send(conn, req)
-		}
-		l.mutex.Lock()
-	}
-	l.sending = false
-	l.idle.Broadcast()
-}
-
-func (l *Logger) send(conn *grpc.ClientConn, req message) {
-	if conn == nil && req.GetSeverity() == pulumirpc.LogSeverity_DEBUG {
-		return
-	}
-	req.Message = strings.ToValidUTF8(req.mask(req.GetMessage()), "\uFFFD")
-	if conn == nil {
-		fmt.Fprintf(os.Stderr, "%s: %s\n", strings.ToLower(req.GetSeverity().String()), req.GetMessage())
-		return
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	_, _ = pulumirpc.NewEngineClient(conn).Log(ctx, req.LogRequest) // with the engine gone, nobody is left to tell
-}
-
-// Flush waits until all that is not held has been sent.
-func (l *Logger) Flush() {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	for l.sending {
-		l.idle.Wait()
-	}
 }
 
 // Close sends what is left and disconnects.

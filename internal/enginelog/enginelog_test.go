@@ -25,8 +25,7 @@ func (e engine) Log(_ context.Context, req *pulumirpc.LogRequest) (*emptypb.Empt
 	return &emptypb.Empty{}, nil
 }
 
-// connect returns a logger, and a function that returns what has reached the engine since its last call.
-func connect(t *testing.T, secrets *secrecy.Texts) (*enginelog.Logger, func() string) {
+func connectTo(t *testing.T, secrets *secrecy.Texts) (*enginelog.Logger, engine) {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -42,6 +41,13 @@ func connect(t *testing.T, secrets *secrecy.Texts) (*enginelog.Logger, func() st
 		t.Fatal(err)
 	}
 	t.Cleanup(logger.Close)
+	return logger, e
+}
+
+// connect returns a logger, and a function that returns what has reached the engine since its last call.
+func connect(t *testing.T, secrets *secrecy.Texts) (*enginelog.Logger, func() string) {
+	t.Helper()
+	logger, e := connectTo(t, secrets)
 	return logger, func() string {
 		logger.Flush()
 		var lines []string
@@ -54,16 +60,18 @@ func connect(t *testing.T, secrets *secrecy.Texts) (*enginelog.Logger, func() st
 
 func TestTFLogChoosesWhatIsShownWithoutDebug(t *testing.T) {
 	for setting, want := range map[string]string{
-		"":       "DEBUG d, DEBUG i, WARNING w, WARNING e",
+		"":       "DEBUG d\ni, WARNING w, WARNING e",
 		" Info ": "DEBUG d, INFO i, WARNING w, WARNING e",
-		"error":  "DEBUG d, DEBUG i, DEBUG w, WARNING e",
-		"off":    "DEBUG d, DEBUG i, DEBUG w, DEBUG e",
+		"error":  "DEBUG d\ni\nw, WARNING e",
+		"off":    "DEBUG d\ni\nw\ne",
 	} {
 		t.Setenv("TF_LOG", setting)
 		logger, received := connect(t, new(secrecy.Texts))
+		release := logger.Hold()
 		for i, level := range []seam.Level{seam.Debug, seam.Info, seam.Warn, seam.Error} {
 			logger.Provider(level, "", "diwe"[i:i+1], new(secrecy.Texts).Mask)
 		}
+		release()
 		if got := received(); got != want {
 			t.Errorf("TF_LOG=%q: got %s", setting, got)
 		}
@@ -94,5 +102,36 @@ func TestTheBridgeSaysAThingOnceForEachResource(t *testing.T) {
 	}
 	if got := received(); got != "WARNING mind the gap, WARNING mind the gap" {
 		t.Error(got)
+	}
+}
+
+func TestDebugLinesAboutOneResourceShareACallUnlessTheLogIsAskedFor(t *testing.T) {
+	for setting, want := range map[string]string{
+		"":      "DEBUG a [secret]\na hunter2, DEBUG b hunter2, DEBUG a hunter2",
+		"debug": "DEBUG a [secret], DEBUG a hunter2, DEBUG b hunter2, DEBUG a hunter2",
+	} {
+		t.Setenv("TF_LOG", setting)
+		logger, received := connect(t, new(secrecy.Texts))
+		masks := make([]secrecy.Texts, 4)
+		masks[0].Add("hunter2")
+		release := logger.Hold()
+		for i, urn := range []string{"a", "a", "b", "a"} {
+			logger.Provider(seam.Debug, urn, urn+" hunter2", masks[i].Mask)
+		}
+		release()
+		if got := received(); got != want {
+			t.Errorf("TF_LOG=%q: got %q", setting, got)
+		}
+	}
+}
+
+func TestADebugLineArrivesWithNoFlush(t *testing.T) {
+	t.Setenv("TF_LOG", "")
+	logger, e := connectTo(t, new(secrecy.Texts))
+	for _, line := range []string{"still creating", "still at it"} {
+		logger.Provider(seam.Debug, "", line, new(secrecy.Texts).Mask)
+		if got := <-e.lines; got != "DEBUG "+line {
+			t.Error(got)
+		}
 	}
 }

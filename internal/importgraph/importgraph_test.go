@@ -22,11 +22,13 @@ const (
 
 // layerOf assigns each package, and those beneath it, to a layer. The longest match wins.
 var layerOf = map[string]string{
-	"normalize/tfschema":       "schema",
-	"normalize/tfvalue":        "values",
-	"normalize":                "normalize",
+	"internal/tfschema":        "schema",
+	"internal/tfvalue":         "values",
+	"internal/tfrules":         "rules",
+	"normalize":                "overrides",
 	"internal/seam":            "seam",
-	"prc":                      "lifecycle",
+	"prc":                      "seam",
+	"internal/lifecycle":       "lifecycle",
 	"prc/sdkv2":                "adapter",
 	"prc/binary":               "adapter",
 	"prc/protocol":             "adapter",
@@ -46,7 +48,7 @@ var layerOf = map[string]string{
 	"internal/clitest":         "development",
 	"internal/pgserver":        "development",
 	"internal/tour":            "development",
-	"internal/workload":        "program",
+	"internal/workload":        "fixture",
 	"internal/depot":           "program",
 	"internal/faults":          "program",
 	"internal/takeover":        "program",
@@ -59,18 +61,18 @@ var layerOf = map[string]string{
 	goPlugin:  goPlugin,
 }
 
-var terraformModel = []string{"schema", "values", "normalize", "helper"}
+var terraformModel = []string{"schema", "values", "rules", "helper"}
 
 // mayImport lists what a layer may import besides itself.
 var mayImport = map[string][]string{
 	"helper":      nil,
 	"schema":      nil,
 	"values":      {"schema"},
-	"normalize":   {"schema", "values"},
+	"rules":       {"schema", "values"},
 	"seam":        {"schema", "values", protocol},
 	"overrides":   {"schema", "values"},
 	"lifecycle":   append([]string{"seam", protocol}, terraformModel...),
-	"adapter":     append([]string{"seam", "lifecycle", protocol, pluginSDK, goPlugin}, terraformModel...),
+	"adapter":     append([]string{"seam", protocol, pluginSDK, goPlugin}, terraformModel...),
 	"translation": append([]string{"seam", "lifecycle", "overrides", pulumi}, terraformModel...),
 	"bridge":      append([]string{"seam", "lifecycle", "overrides", "translation", pulumi}, terraformModel...),
 	"crosstest": append([]string{

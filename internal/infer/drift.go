@@ -9,9 +9,9 @@ import (
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfrules"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // Change is what a refresh found at one position.
@@ -51,7 +51,7 @@ func Drift(root *shape.Node, inputs *structpb.Struct, change Change) *structpb.S
 
 func drift(node *shape.Node, config tfvalue.Value, c Change) tfvalue.Value {
 	unsetStill := config.IsNull() && (node.Schema.Computed || c.Before.IsNull() && isZero(c.After))
-	if unsetStill || !normalize.Drifted(c.Before, c.After) || !normalize.Drifted(c.Planned, c.After) {
+	if unsetStill || !tfrules.Drifted(c.Before, c.After) || !tfrules.Drifted(c.Planned, c.After) {
 		return config
 	}
 	var merged tfvalue.Value

@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // A Trial is what the provider makes of a configuration.
@@ -18,7 +18,7 @@ type Trial struct {
 	// Faults counts the validation errors.
 	Faults int
 	// Plan is nil if there is none.
-	Plan *prc.Plan
+	Plan *lifecycle.Plan
 }
 
 // Judge validates a configuration and, if it has no more faults than tolerated, plans it. Only the
@@ -151,11 +151,11 @@ func commonestFirst(values []tfvalue.Value) []tfvalue.Value {
 
 // distance is zero for an empty plan, and grows with each value that a plan changes. It counts values
 // by their fields, so that a change in a set's element cannot hide another.
-func distance(plan *prc.Plan) int {
+func distance(plan *lifecycle.Plan) int {
 	switch {
 	case plan == nil:
 		return math.MaxInt
-	case plan.Action == prc.NoOp:
+	case plan.Action == lifecycle.NoOp:
 		return 0
 	}
 	balance := map[string]int{}

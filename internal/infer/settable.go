@@ -3,9 +3,9 @@ package infer
 
 import (
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfrules"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // A match picks fields by their node and value.
@@ -54,7 +54,7 @@ func lacksRequired(node *shape.Node, v tfvalue.Value) bool {
 
 func notInput(field *shape.Node, _ tfvalue.Value) bool { return !field.Input }
 
-func isEmpty(v tfvalue.Value) bool { return !normalize.Drifted(tfvalue.Null(), v) }
+func isEmpty(v tfvalue.Value) bool { return !tfrules.Drifted(tfvalue.Null(), v) }
 
 // isZero holds for what SDKv2 stores for a field that nobody set.
 func isZero(v tfvalue.Value) bool {

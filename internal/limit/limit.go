@@ -11,7 +11,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // The limits of one top-level property.

@@ -12,7 +12,7 @@ import (
 	"github.com/planbridge/planbridge/internal/lock"
 	"github.com/planbridge/planbridge/internal/shape"
 	. "github.com/planbridge/planbridge/internal/shape/shapetest"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 func write(t testing.TB, catalog *Catalog, rules shape.Rules) string {

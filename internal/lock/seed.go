@@ -15,7 +15,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // Seed is a shape.Lock taken from the package schema of a provider built on pulumi-terraform-bridge.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/surface"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // Write returns the lock of a package as it is now. One line for each field keeps its diffs readable.

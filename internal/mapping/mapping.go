@@ -9,7 +9,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 type provider struct {
@@ -38,8 +38,8 @@ func Generate(p *shape.Package, version string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := provider{Name: ProviderName(p), Version: version, Config: spellingsOf(config), SkipDefaultFixups: true}
-	m.Schemas.Config = schemasOf(config)
+	m := provider{Name: ProviderName(p), Version: version, Config: byAttribute(config, spellingOf), SkipDefaultFixups: true}
+	m.Schemas.Config = byAttribute(config, schemaOf)
 	if m.Resources, m.Schemas.Resources, err = members(p, shape.Resource); err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func members(p *shape.Package, kind shape.Kind) (map[string]member, map[string]s
 		if err != nil {
 			return nil, nil, err
 		}
-		all[t.Name], described[t.Name] = member{t.Token, spellingsOf(resolved.Root)}, schemasOf(resolved.Root)
+		all[t.Name], described[t.Name] = member{t.Token, byAttribute(resolved.Root, spellingOf)}, byAttribute(resolved.Root, schemaOf)
 	}
 	return all, described, nil
 }
@@ -111,11 +111,12 @@ var typeNumbers = [...]int{
 	tfschema.Tuple: typeDynamic, tfschema.Dynamic: typeDynamic,
 }
 
-func schemasOf(object *shape.Node) schemas {
-	all := make(schemas, len(object.Fields))
+// byAttribute describes each field that a Terraform configuration can name.
+func byAttribute[Description any](object *shape.Node, describe func(*shape.Node) Description) map[string]Description {
+	all := make(map[string]Description, len(object.Fields))
 	for _, field := range object.Fields {
 		if !field.Hidden && !field.Schema.Implicit {
-			all[field.Schema.Name] = schemaOf(field)
+			all[field.Schema.Name] = describe(field)
 		}
 	}
 	return all
@@ -134,9 +135,9 @@ func schemaOf(n *shape.Node) *schema {
 	case s.Integer:
 		described.Type = typeInt
 	case s.Kind == tfschema.Object:
-		described.Element = &element{Object: schemasOf(n)}
+		described.Element = &element{Object: byAttribute(n, schemaOf)}
 	case holdsObjects(n):
-		described.Element = &element{Object: schemasOf(n.Elem)}
+		described.Element = &element{Object: byAttribute(n.Elem, schemaOf)}
 	case n.Elem != nil:
 		described.Element = &element{Schema: schemaOf(n.Elem)}
 	}
@@ -163,16 +164,6 @@ var assetKinds = map[override.File]int{
 	override.AssetPath: 0, override.AssetText: 1, override.AssetBase64: 1, override.ArchivePath: 2, override.ArchiveBase64: 3,
 }
 
-func spellingsOf(object *shape.Node) spellings {
-	all := make(spellings, len(object.Fields))
-	for _, field := range object.Fields {
-		if !field.Hidden && !field.Schema.Implicit {
-			all[field.Schema.Name] = spellingOf(field)
-		}
-	}
-	return all
-}
-
 func spellingOf(n *shape.Node) *spelling {
 	s := &spelling{Name: n.Name}
 	if kind, ok := assetKinds[n.Override.File]; ok {
@@ -180,13 +171,13 @@ func spellingOf(n *shape.Node) *spelling {
 	}
 	switch kind := n.Schema.Kind; kind {
 	case tfschema.Object:
-		s.Element = &spelling{Fields: spellingsOf(n)}
+		s.Element = &spelling{Fields: byAttribute(n, spellingOf)}
 	case tfschema.List, tfschema.Set, tfschema.Map:
 		if kind != tfschema.Map {
 			s.MaxItemsOne = new(n.Flatten)
 		}
 		if holdsObjects(n) {
-			s.Element = &spelling{Fields: spellingsOf(n.Elem)}
+			s.Element = &spelling{Fields: byAttribute(n.Elem, spellingOf)}
 		} else if n.Elem.Elem != nil || n.Elem.Schema.Kind == tfschema.Object {
 			s.Element = spellingOf(n.Elem)
 		}

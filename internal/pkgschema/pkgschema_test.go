@@ -12,8 +12,8 @@ import (
 	"github.com/planbridge/planbridge/internal/pkgschema"
 	"github.com/planbridge/planbridge/internal/shape"
 	. "github.com/planbridge/planbridge/internal/shape/shapetest"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/normalize"
 )
 
 func generate(t *testing.T) []byte {
@@ -38,7 +38,7 @@ func generate(t *testing.T) []byte {
 		Config: map[string]override.Field{"token": {Env: []string{"PET_TOKEN"}}},
 		Resources: map[string]override.Resource{"pet_dog": {
 			Aliases:        []string{"pet:index/hound:Hound"},
-			ReplaceUnready: func(tfvalue.Value) (string, error) { return "", nil },
+			ReplaceUnready: func(normalize.Value) (string, error) { return "", nil },
 			Fields: map[string]override.Field{
 				"name": {AutoName: &override.AutoName{}}, "owner": {Env: []string{"USER"}},
 				"photo": {File: override.AssetPath}, "album": {File: override.ArchiveBase64},

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // Wildcard is the key of a path step that matches every key or index.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // instance is one of the stack's providers on one lifecycle. It starts when a resource first needs it.

@@ -1,6 +1,6 @@
 package seam
 
-import "github.com/planbridge/planbridge/normalize/tfschema"
+import "github.com/planbridge/planbridge/internal/tfschema"
 
 // Historian is a Catalog that remembers what its managed resources looked like.
 type Historian interface {

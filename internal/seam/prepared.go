@@ -3,7 +3,7 @@ package seam
 import (
 	"context"
 
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 type preparedKey struct{}

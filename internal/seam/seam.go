@@ -7,7 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // Source is a provider that is not running yet. Adapters implement it.

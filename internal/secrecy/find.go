@@ -2,19 +2,33 @@ package secrecy
 
 import (
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // Each calls found with the text of every secret string and number in v: those that are marked, and
 // those that the shape, which may be nil, calls secret.
 func Each(node *shape.Node, v tfvalue.Value, found func(text string)) {
-	eachPart(node, v, func(part tfvalue.Value) {
+	EachWithKeys(node, v, found, func(string) {})
+}
+
+// EachWithKeys also calls foundKey with every key of a secret map. Messages hide those too, but they are
+// too often common words to make what holds them secret.
+func EachWithKeys(node *shape.Node, v tfvalue.Value, found, foundKey func(text string)) {
+	if (node == nil || !node.HasSecret) && !v.HasSecret() {
+		return
+	}
+	walk(node, v, false, func(part tfvalue.Value) {
 		if kind := part.Kind(); (kind == tfschema.String || kind == tfschema.Number) && part.Text() != "" {
 			found(part.Text())
 		}
 		if shown := asOutput(part); shown != part.Text() {
 			found(shown)
+		}
+		if part.Kind() == tfschema.Map {
+			for _, key := range part.Keys() {
+				foundKey(key)
+			}
 		}
 	})
 }
@@ -26,24 +40,6 @@ func asOutput(v tfvalue.Value) string {
 	}
 	f, _ := v.Float()
 	return tfvalue.Float(f).Text()
-}
-
-// EachKey calls found with every key of the secret maps in v. Messages hide those too, but they are too
-// often common words to make what holds them secret.
-func EachKey(node *shape.Node, v tfvalue.Value, found func(key string)) {
-	eachPart(node, v, func(part tfvalue.Value) {
-		if part.Kind() == tfschema.Map {
-			for _, key := range part.Keys() {
-				found(key)
-			}
-		}
-	})
-}
-
-func eachPart(node *shape.Node, v tfvalue.Value, found func(secret tfvalue.Value)) {
-	if node != nil && node.HasSecret || v.HasSecret() {
-		walk(node, v, false, found)
-	}
 }
 
 func walk(node *shape.Node, v tfvalue.Value, secret bool, found func(tfvalue.Value)) {

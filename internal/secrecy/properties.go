@@ -6,8 +6,8 @@ import (
 
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // MarkInputs returns inputs with every property that the shape calls secret made so. Where the inputs

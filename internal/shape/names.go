@@ -8,7 +8,7 @@ import (
 
 	"github.com/pulumi/inflector"
 
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // Camel spells a Terraform name in camelCase. Underscores at the start stay, and so does one at the end.

@@ -6,7 +6,7 @@ import (
 	"cmp"
 
 	"github.com/planbridge/planbridge/bridge/override"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // Node is a schema node with its Pulumi spelling. Elem and Fields mirror the schema's.

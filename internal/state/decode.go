@@ -10,32 +10,32 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // Decode rebuilds the Terraform state that outputs store, with their secrets marked. The shape is
 // consulted only for what the envelope never saw: a part added by hand, or another bridge's state.
-func Decode(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored, error) {
+func Decode(s *shape.Shape, id string, outputs *structpb.Struct) (lifecycle.Stored, error) {
 	wrapped, ours := outputs.GetFields()[Key]
 	if !ours {
 		return decodePeer(s, id, outputs)
 	}
 	e, err := parseEnvelope(wrapped)
 	if err != nil {
-		return prc.Stored{}, err
+		return lifecycle.Stored{}, err
 	}
-	stored := prc.Stored{Type: e.typeName, Version: e.version, IdentityVersion: e.secret.IdentityVersion}
+	stored := lifecycle.Stored{Type: e.typeName, Version: e.version, IdentityVersion: e.secret.IdentityVersion}
 	stored.Tainted, stored.Private = e.tainted, e.secret.Private
 	if e.bookkeeping != "" {
 		stored.Private = []byte(e.bookkeeping)
 	}
 	if len(e.secret.Identity) > 0 {
 		if stored.Identity, err = tfvalue.FromJSON(e.secret.Identity, nil); err != nil {
-			return prc.Stored{}, damaged("identity")
+			return lifecycle.Stored{}, damaged("identity")
 		}
 	}
 	b := rebuilder{secret: &e.secret}

@@ -6,15 +6,15 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // Encode returns the outputs that store an object. The same object always gives the same outputs.
-func Encode(s *shape.Shape, object prc.Object) *structpb.Struct {
+func Encode(s *shape.Shape, object lifecycle.Object) *structpb.Struct {
 	e := envelope{typeName: s.Name, version: s.Schema.Version, tainted: object.Tainted}
 	if sdkprivate.IsBookkeeping(object.Private) {
 		e.bookkeeping = string(object.Private)

@@ -8,11 +8,11 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // The hidden outputs of pulumi-terraform-bridge, the peer.
@@ -22,8 +22,8 @@ const (
 )
 
 // decodePeer reads outputs that the peer wrote.
-func decodePeer(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored, error) {
-	stored := prc.Stored{Type: s.Name}
+func decodePeer(s *shape.Shape, id string, outputs *structpb.Struct) (lifecycle.Stored, error) {
+	stored := lifecycle.Stored{Type: s.Name}
 	if !readPeerMeta(&stored, outputs.GetFields()[peerMetaKey], s.Schema.HasClassicPath) {
 		return stored, errors.New("the stored output " + peerMetaKey + " is damaged; restore it from the stack's history, " +
 			"or remove the resource from state and import it")
@@ -38,7 +38,7 @@ func decodePeer(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored
 
 // readPeerMeta sets the schema version and the private data. The peer leaves version 0 out, so no
 // __meta at all means 0, although the peer itself then assumes today's version and skips the upgraders.
-func readPeerMeta(stored *prc.Stored, v *structpb.Value, embeddedSDK bool) (ok bool) {
+func readPeerMeta(stored *lifecycle.Stored, v *structpb.Value, embeddedSDK bool) (ok bool) {
 	v = prop.Plain(v)
 	text := []byte(v.GetStringValue())
 	meta, ok := sdkprivate.Parse(text)

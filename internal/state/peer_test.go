@@ -8,7 +8,7 @@ import (
 	"github.com/planbridge/planbridge/internal/sdkprivate"
 	st "github.com/planbridge/planbridge/internal/shape/shapetest"
 	"github.com/planbridge/planbridge/internal/state"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 func TestThePeersOutputsGiveBackTheTerraformState(t *testing.T) {

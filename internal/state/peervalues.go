@@ -11,8 +11,8 @@ import (
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // The peer's delta mirrors its outputs. Each part of it is an object with one of these keys:

@@ -9,15 +9,15 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"pgregory.net/rapid"
 
+	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
 	"github.com/planbridge/planbridge/internal/shape"
 	st "github.com/planbridge/planbridge/internal/shape/shapetest"
 	"github.com/planbridge/planbridge/internal/shape/shapetest/draw"
 	"github.com/planbridge/planbridge/internal/state"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
-	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 func dogShape(t *testing.T, fields ...*tfschema.Node) *shape.Shape {
@@ -31,13 +31,13 @@ func dogShape(t *testing.T, fields ...*tfschema.Node) *shape.Shape {
 
 func encodeDog(t *testing.T, s *shape.Shape, value string) *structpb.Struct {
 	t.Helper()
-	return state.Encode(s, prc.Object{Value: st.Value(t, s.Root.Schema, value)})
+	return state.Encode(s, lifecycle.Object{Value: st.Value(t, s.Root.Schema, value)})
 }
 
 func TestAnyStateIsRebuiltExactlyWithoutItsSchema(t *testing.T) {
 	draw.Check(t, func(rt *rapid.T) {
 		s := dogShape(t, draw.Object(rt, 4, true).Fields...)
-		object := prc.Object{Value: draw.Value(rt, s.Root.Schema)}
+		object := lifecycle.Object{Value: draw.Value(rt, s.Root.Schema)}
 		outputs := state.Encode(s, object)
 		if !proto.Equal(outputs, state.Encode(s, object)) {
 			rt.Fatal("the same state encodes in two ways")
@@ -59,7 +59,7 @@ func TestAFlatResourceHasATinyEnvelope(t *testing.T) {
 func TestTheReadablePartHoldsNoValueAndNoMapKey(t *testing.T) {
 	s := dogShape(t, st.As(tfschema.Map, st.Blocks("toy", st.One(st.Of("colour", tfschema.List)), st.Of("serial", tfschema.Number))))
 	s.Schema.Identity = tfschema.NewObject(st.String("chip"))
-	object := prc.Object{
+	object := lifecycle.Object{
 		Value:    st.Value(t, s.Root.Schema, `{"toy": {"zz-key": {"colour": ["zz-one", "zz-two"], "serial": 2961068737224365485}}}`),
 		Identity: st.Value(t, s.Schema.Identity, `{"chip": "zz-chip"}`),
 		Private:  []byte(`{"token": "zz-token"}`),
@@ -87,7 +87,7 @@ func TestTheSDKsBookkeepingNeedsNoSecret(t *testing.T) {
 		`null`: false, `{"schema_version":"2"}`: false, `{` + timeouts + `,"schema_version":"2"}`: false,
 		`{` + timeouts + `,"_new_extra_shim":{"a":"b"}}`: true, "\xff": true,
 	} {
-		outputs := state.Encode(s, prc.Object{Value: tfvalue.Object(nil), Private: []byte(private)})
+		outputs := state.Encode(s, lifecycle.Object{Value: tfvalue.Object(nil), Private: []byte(private)})
 		stored, err := state.Decode(s, "id", outputs)
 		if secret := prop.Get(outputs.GetFields()[state.Key], "secret") != nil; secret != wantSecret || string(stored.Private) != private {
 			t.Errorf("%q: secret is %t, and it comes back as %q, %v", private, secret, stored.Private, err)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 const configModule = "config"

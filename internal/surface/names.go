@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // rank says where a type's name comes from. A lower one chooses first.

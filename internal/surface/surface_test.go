@@ -10,7 +10,7 @@ import (
 	"github.com/planbridge/planbridge/internal/shape"
 	. "github.com/planbridge/planbridge/internal/shape/shapetest"
 	"github.com/planbridge/planbridge/internal/surface"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 func typeNames(t *testing.T, catalog *Catalog, overrides map[string]override.Resource) []string {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/planbridge/planbridge/internal/shape"
 	. "github.com/planbridge/planbridge/internal/shape/shapetest"
+	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/upstreamdocs"
-	"github.com/planbridge/planbridge/normalize/tfschema"
 )
 
 var handWritten = strings.ReplaceAll(`---

@@ -13,7 +13,7 @@ import (
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/suggest"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 var (

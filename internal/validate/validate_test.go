@@ -10,8 +10,8 @@ import (
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/shape"
 	. "github.com/planbridge/planbridge/internal/shape/shapetest"
+	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/validate"
-	"github.com/planbridge/planbridge/normalize/tfschema"
 )
 
 type (

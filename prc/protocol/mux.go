@@ -11,7 +11,7 @@ import (
 	"github.com/planbridge/planbridge/internal/adapter/inprocess"
 	"github.com/planbridge/planbridge/internal/adapter/sdk"
 	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/prc"
 )
 

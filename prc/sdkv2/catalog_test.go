@@ -12,7 +12,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/adapter/seamtest"
 	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/prc/protocol"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )

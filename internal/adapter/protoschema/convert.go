@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 func convertBlock(block *tfprotov6.SchemaBlock) (*tfschema.Node, error) {

@@ -2,7 +2,7 @@ package sdk
 
 import (
 	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // Earlier implements seam.Historian with the types that the resource's state upgraders declare.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/planbridge/planbridge/internal/adapter/protoschema"
 	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // Provider is an instance that ends with its test.
@@ -60,7 +60,7 @@ func Encode(node *tfschema.Node, value string) *tfprotov6.DynamicValue {
 
 // Decode returns the value in a provider's answer.
 func Decode(node *tfschema.Node, value *tfprotov6.DynamicValue) tfvalue.Value {
-	return Must(tfvalue.FromMsgpack(value.MsgPack, node))
+	return Must(tfvalue.FromMsgpack(value.MsgPack, node, tfvalue.Null()))
 }
 
 // Null returns an encoded null.

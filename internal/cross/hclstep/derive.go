@@ -11,8 +11,8 @@ import (
 
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
-	"github.com/planbridge/planbridge/normalize/tfvalue"
+	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // Registration is what a Pulumi program says of a resource.

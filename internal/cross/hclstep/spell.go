@@ -7,7 +7,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // This file takes names and flattening from the bridge's shapes, and nothing from its conversion.

@@ -13,7 +13,7 @@ import (
 	"github.com/planbridge/planbridge/internal/cross/trace"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // reader reads outputs back under Terraform's names.

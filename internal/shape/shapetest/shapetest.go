@@ -12,7 +12,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // Fields are an object's fields.

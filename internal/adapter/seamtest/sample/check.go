@@ -9,7 +9,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/adapter/seamtest"
 	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/normalize/tfschema"
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // CheckFramework makes every call of the protocol on the framework part of a configured provider.

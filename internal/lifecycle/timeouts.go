@@ -1,0 +1,34 @@
+package lifecycle
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/planbridge/planbridge/internal/sdkprivate"
+)
+
+// withTimeout sets one operation's timeout where SDKv2 looks for it, and keeps all else.
+func withTimeout(private []byte, operation string, timeout time.Duration) []byte {
+	if timeout <= 0 {
+		return private
+	}
+	data, ok := sdkprivate.Parse(private)
+	if !ok {
+		return private
+	}
+	timeouts := map[string]json.RawMessage{}
+	if json.Unmarshal(data[sdkprivate.TimeoutsKey], &timeouts) != nil || timeouts == nil {
+		timeouts = map[string]json.RawMessage{}
+	}
+	// Raw messages that were just read, and an integer, always encode.
+	timeouts[operation], _ = json.Marshal(timeout.Nanoseconds())
+	data[sdkprivate.TimeoutsKey], _ = json.Marshal(timeouts)
+	merged, _ := json.Marshal(data)
+	return merged
+}
+
+// keepsSDKTimeouts reports whether an object is SDKv2's. Other providers would choke on its timeouts.
+func (r *Resource) keepsSDKTimeouts(private []byte) bool {
+	block := r.Schema.Root.Field("timeouts")
+	return block != nil && block.Timeouts || sdkprivate.IsSDKs(private)
+}

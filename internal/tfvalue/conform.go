@@ -1,0 +1,116 @@
+package tfvalue
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/planbridge/planbridge/internal/tfschema"
+)
+
+// As returns v with the given type, by the rules for reading state: primitives convert where they
+// can, a missing field is null, and a field that the type lacks is dropped. The error is a *TypeError.
+func (v Value) As(node *tfschema.Node) (Value, error) {
+	if !v.IsPresent() {
+		return v, nil
+	}
+	converted, ok, err := v.as(node)
+	if err == nil && !ok {
+		err = &TypeError{Want: node.Kind}
+	}
+	return converted.WithSecret(v.secret), err
+}
+
+func (v Value) as(node *tfschema.Node) (converted Value, ok bool, err error) {
+	keyed := v.kind == tfschema.Map || v.kind == tfschema.Object
+	switch node.Kind {
+	case tfschema.String, tfschema.Number, tfschema.Bool:
+		converted, ok = v.AsPrimitive(node.Kind)
+		return converted, ok, nil
+	case tfschema.Dynamic:
+		return v.asDynamic()
+	case tfschema.Object:
+		if !keyed {
+			return v, false, nil
+		}
+		values := make([]Value, len(node.Fields))
+		for i, field := range node.Fields {
+			if values[i], err = v.Get(field.Name).As(field); err != nil {
+				return v, false, under(Step{Key: field.Name}, err)
+			}
+		}
+		return ObjectOf(node, values), true, nil
+	}
+	if v.parts == nil || v.kind == tfschema.Dynamic || keyed != (node.Kind == tfschema.Map) ||
+		node.Kind == tfschema.Tuple && v.Len() != len(node.Fields) {
+		return v, false, nil
+	}
+	elems := make([]Value, v.Len())
+	for i, elem := range v.Elems() {
+		if elems[i], err = elem.As(node.Child(i)); err != nil {
+			return v, false, under(v.StepTo(i), err)
+		}
+	}
+	if keyed {
+		return Value{kind: tfschema.Map, parts: &parts{v.Keys(), elems}}, true, nil
+	}
+	return Sequence(node.Kind, elems), true, nil
+}
+
+// asDynamic accepts the pair that JSON writes for a dynamic value. Any other value keeps its own type.
+func (v Value) asDynamic() (Value, bool, error) {
+	if v.kind == tfschema.Dynamic {
+		return v, true, nil
+	}
+	concrete, err := tfschema.ParseType(v.Get("type").JSON())
+	if err != nil || !slices.Equal(v.Keys(), []string{"type", "value"}) {
+		return v.AsLiteral(), true, nil
+	}
+	inner, err := v.Get("value").As(concrete)
+	return Dynamic(concrete, inner), true, err
+}
+
+// AsLiteral wraps v, with the type that it has as an HCL literal, for a position that allows any type.
+func (v Value) AsLiteral() Value {
+	concrete := v.ImpliedType()
+	inner, _ := v.As(concrete) // every value has its implied type
+	return Dynamic(concrete, inner)
+}
+
+// AsPrimitive converts between strings and the other primitives as HCL does, so "1" is a number and
+// true is a string.
+func (v Value) AsPrimitive(kind tfschema.Kind) (Value, bool) {
+	switch {
+	case v.kind == kind:
+		return v, true
+	case kind == tfschema.String && v.kind == tfschema.Number:
+		return String(v.text), true
+	case kind == tfschema.String && v.kind == tfschema.Bool:
+		return String(strconv.FormatBool(v.truth)), true
+	case kind == tfschema.Number && v.kind == tfschema.String:
+		return ParseNumber(v.text)
+	case kind == tfschema.Bool && v.kind == tfschema.String:
+		truth := v.text == "true" || v.text == "1"
+		return Bool(truth), truth || v.text == "false" || v.text == "0"
+	}
+	return v, false
+}
+
+// ImpliedType returns the type that v has as an HCL literal.
+func (v Value) ImpliedType() *tfschema.Node {
+	switch v.kind {
+	case tfschema.None, tfschema.Dynamic:
+		return &tfschema.Node{Kind: tfschema.Dynamic}
+	case tfschema.String, tfschema.Number, tfschema.Bool:
+		return &tfschema.Node{Kind: v.kind}
+	}
+	node := &tfschema.Node{Kind: tfschema.Tuple}
+	if v.kind == tfschema.Map || v.kind == tfschema.Object {
+		node.Kind = tfschema.Object
+	}
+	for i, elem := range v.Elems() {
+		field := elem.ImpliedType()
+		field.Name = v.StepTo(i).Key
+		node.Fields = append(node.Fields, field)
+	}
+	return node
+}
