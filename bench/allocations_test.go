@@ -31,7 +31,7 @@ var conversions = []struct {
 	{"inputs", func(c *converted) { convert.Inputs(c.shape.Root, c.inputs) }, [...]float64{10, 710, 4400, 15}},
 	{"propose", func(c *converted) { tfrules.ProposedNew(c.shape.Root.Schema, c.object.Value, c.config) }, [...]float64{4, 1100, 12100, 4}},
 	{"to msgpack", func(c *converted) { c.object.Value.Msgpack() }, [...]float64{4, 4, 4, 4}},
-	{"from msgpack", func(c *converted) { _, _ = tfvalue.FromMsgpack(c.msgpack, c.shape.Root.Schema, c.config) }, [...]float64{19, 840, 6600, 2200}},
+	{"from msgpack", func(c *converted) { _, _ = tfvalue.FromMsgpack(c.msgpack, c.shape.Root.Schema, c.config) }, [...]float64{11, 710, 4400, 9}},
 	{"to JSON", func(c *converted) { c.object.Value.JSON() }, [...]float64{3, 3, 3, 3}},
 	{"store", func(c *converted) { state.Encode(c.shape, c.object) }, [...]float64{69, 1400, 12100, 2200}},
 	{"load", func(c *converted) { _, _ = state.Decode(c.shape, "id", c.outputs) }, [...]float64{60, 810, 9900, 49}},

@@ -77,7 +77,9 @@ type noter func(title string, u unit, value float64)
 
 func (note noter) usage(title string, used usage) {
 	note(title+": CPU", timeUnit, used.cpu)
+	note(title+": the plugin's CPU", timeUnit, used.pluginCPU)
 	note(title+": peak memory", bytesUnit, used.peak)
+	note(title+": the plugin's peak", bytesUnit, used.pluginPeak)
 }
 
 // awsSchema asks a new plugin with empty caches for the package schema.

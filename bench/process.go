@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-
 	"strconv"
 	"strings"
 	"time"
@@ -43,7 +42,9 @@ func peakOf(pid int) float64 { return float64(statusOf(pid, peakLine)) * 1024 }
 
 // usage is what a tree of processes used.
 type usage struct {
-	cpu, wall float64
+	cpu float64
+	// pluginCPU is the share of the resource plugins, as last seen.
+	pluginCPU float64
 	// peak is the sum of the processes' peaks, and pluginPeak the highest of a resource plugin.
 	peak, pluginPeak float64
 }
@@ -53,31 +54,32 @@ type usage struct {
 func measureTree(run func() error) (usage, error) {
 	var before, after unix.Rusage
 	_ = unix.Getrusage(unix.RUSAGE_CHILDREN, &before) // it fails only for a bad argument
-	started, done := time.Now(), make(chan error)
+	done := make(chan error)
 	go func() { done <- run() }()
 
 	var used usage
-	t, peaks := tree{}, map[int]float64{}
+	t, peaks, pluginCPU := tree{}, map[int]float64{}, map[int]float64{}
 	for {
 		for _, pid := range t.descendants() {
 			// Until its exec a child shows its parent's memory, so the name is read first and the latest peak counts.
 			path, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
 			if peaks[pid] = cmp.Or(peakOf(pid), peaks[pid]); strings.HasPrefix(filepath.Base(path), "pulumi-resource-") {
 				used.pluginPeak = max(used.pluginPeak, peaks[pid])
+				seconds, _ := cpuOf(pid) // zero if it is gone
+				pluginCPU[pid] = max(pluginCPU[pid], seconds)
 			}
 		}
 		select {
 		case <-time.After(50 * time.Millisecond):
 		case err := <-done:
-			used.wall = time.Since(started).Seconds()
 			for _, pid := range t.descendants() {
 				_ = unix.Kill(pid, unix.SIGKILL) // it may have ended by itself
 			}
 			reapAll()
 			_ = unix.Getrusage(unix.RUSAGE_CHILDREN, &after)
 			used.cpu = time.Duration(after.Utime.Nano() + after.Stime.Nano() - before.Utime.Nano() - before.Stime.Nano()).Seconds()
-			for _, peak := range peaks {
-				used.peak += peak
+			for pid, peak := range peaks {
+				used.peak, used.pluginCPU = used.peak+peak, used.pluginCPU+pluginCPU[pid]
 			}
 			return used, err
 		}

@@ -21,6 +21,7 @@ func TestTerraformAgreesOnDynamicValuesTuplesAndLies(t *testing.T) {
 		{Name: "dynamic is unknown", Steps: []cross.Step{pen(`anything = unknown("x")`), pen(``)}},
 		{Name: "tuple", Steps: []cross.Step{pen(`place = {grid_ref = ["b", 7]}`), pen(`place = {grid_ref = [unknown("c"), null]}`)}},
 		{Name: "plan lies", Steps: []cross.Step{liar("plan", "invalid plan")}},
+		{Name: "no such attribute replaces", Steps: []cross.Step{liar("nothing", ""), liar("replace", "invalid plan")}},
 		{Name: "create lies", Steps: []cross.Step{liar("create", "inconsistent result"), liar("nothing", "")}},
 		{Name: "update lies", Steps: []cross.Step{liar("nothing", ""), liar("update", "inconsistent result")}},
 	}

@@ -158,6 +158,9 @@ func (liar) ModifyPlan(ctx context.Context, q resource.ModifyPlanRequest, r *res
 	if !q.Plan.Raw.IsNull() && text(ctx, q.Config, "lies_in") == "plan" {
 		r.Diagnostics.Append(r.Plan.SetAttribute(ctx, path.Root("lies_in"), "a lie")...)
 	}
+	if !q.Plan.Raw.IsNull() && text(ctx, q.Config, "lies_in") == "replace" {
+		r.RequiresReplace.Append(path.Root("lies_inn"))
+	}
 }
 
 func (liar) Create(ctx context.Context, q resource.CreateRequest, r *resource.CreateResponse) {

@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/planbridge/planbridge/internal/tfrules"
-	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
@@ -89,6 +88,10 @@ func (r *Resource) planOnce(ctx context.Context, change Change, prior Object, co
 	if err != nil {
 		return nil, err
 	}
+	var paths []tfvalue.Path
+	for _, attribute := range resp.RequiresReplace {
+		paths = append(paths, pathOf(attribute))
+	}
 	planned, err := r.decodeObject(resp.PlannedState, proposed, resp.PlannedPrivate, resp.PlannedIdentity)
 	switch {
 	case err != nil:
@@ -97,7 +100,8 @@ func (r *Resource) planOnce(ctx context.Context, change Change, prior Object, co
 	case resp.UnsafeToUseLegacyTypeSystem:
 		planned.Value = tfrules.IgnoreInPlan(root, prior.Value, planned.Value, change.Ignore)
 	default:
-		err = violated("the provider produced an invalid plan", tfrules.CheckPlan(root, prior.Value, config, planned.Value))
+		err = violated("the provider produced an invalid plan", append(
+			tfrules.CheckPlan(root, prior.Value, config, planned.Value), tfrules.CheckReplacePaths(prior.Value, planned.Value, paths)...))
 	}
 	if err == nil && change.Adjust != nil {
 		planned.Value, err = change.Adjust(prior.Value, config, planned.Value)
@@ -107,8 +111,8 @@ func (r *Resource) planOnce(ctx context.Context, change Change, prior Object, co
 	}
 	planned.Value = tfrules.WithoutWriteOnly(root, planned.Value)
 	plan := &Plan{Change: change, Planned: planned, InPlace: planned.Value, legacy: resp.UnsafeToUseLegacyTypeSystem, sent: sent}
-	for _, attribute := range resp.RequiresReplace {
-		if path := pathOf(attribute); prior.Exists() && forcesReplacement(root, path, prior.Value, planned.Value) {
+	for _, path := range paths {
+		if prior.Exists() && tfrules.ForcesReplacement(root, path, prior.Value, planned.Value) {
 			plan.ReplacedBy = append(plan.ReplacedBy, path)
 		}
 	}
@@ -135,27 +139,4 @@ func (r *Resource) askForPlan(
 		return nil, errDeferred
 	}
 	return resp, report(ctx, resp.Diagnostics)
-}
-
-// forcesReplacement filters a provider's RequiresReplace paths, which include some that do not change.
-// A path that only one side has is a change even if it is null there. A write-only attribute is null on
-// both sides, so there the provider's word counts.
-func forcesReplacement(root *tfschema.Node, path tfvalue.Path, prior, planned tfvalue.Value) bool {
-	before, existed := prior.Walk(path)
-	after, exists := planned.Walk(path)
-	return existed != exists || !before.Equal(after) || isWriteOnly(root, path)
-}
-
-func isWriteOnly(node *tfschema.Node, path tfvalue.Path) bool {
-	for _, step := range path {
-		if node.Elem != nil {
-			node = node.Elem
-		} else if node = node.Field(step.Key); node == nil {
-			return false
-		}
-		if node.WriteOnly {
-			return true
-		}
-	}
-	return false
 }

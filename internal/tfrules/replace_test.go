@@ -1,4 +1,4 @@
-package lifecycle
+package tfrules
 
 import (
 	"testing"
@@ -13,10 +13,10 @@ func TestAPathThatOnlyOneSideHasForcesAReplacementEvenIfNull(t *testing.T) {
 		return tfvalue.ObjectOf(root, []tfvalue.Value{tfvalue.List(elems...)})
 	}
 	path, none, null := tfvalue.Path{}.Key("rule").Index(0), with(), with(tfvalue.Null())
-	if !forcesReplacement(root, path, none, null) || !forcesReplacement(root, path, null, none) {
+	if !ForcesReplacement(root, path, none, null) || !ForcesReplacement(root, path, null, none) {
 		t.Error("an element that comes or goes as null forces no replacement")
 	}
-	if forcesReplacement(root, path, null, null) {
+	if ForcesReplacement(root, path, null, null) {
 		t.Error("an element that stays null forces a replacement")
 	}
 }
