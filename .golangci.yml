@@ -55,7 +55,7 @@ linters:
 
       # These warnings are for providers. Terraform's side must still read or wrap what they set.
       - linters: [staticcheck]
-        text: \.(UnsafeToUseLegacyTypeSystem|ConfigureFunc|Create|Read|Update|Delete|Exists|ParseJSONType|Handshake) is deprecated
+        text: (UnsafeToUseLegacyTypeSystem|ConfigureFunc|ParseJSONType|plugin\.Handshake) is deprecated|ReadContext or|(Create|Update|Delete)Context or
       # A socket's path has about 100 bytes, and t.TempDir holds the test's name.
       - linters: [usetesting]
         text: in shortTempDir

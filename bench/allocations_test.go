@@ -54,7 +54,7 @@ func convertAll(t testing.TB, program workload.Program) *converted {
 			t.Fatal(err)
 		}
 	}
-	instance, err := sdkv2.New(workload.Bench).Start(t.Context(), seam.Options{Log: func(seam.Level, string) {}})
+	instance, err := seam.Unseal(sdkv2.New(workload.Bench)).Start(t.Context(), seam.Options{Log: func(seam.Level, string) {}})
 	check(err)
 	t.Cleanup(instance.Close)
 	shapes, err := shape.NewPackage(instance.Catalog, shape.Rules{Name: "bench"})

@@ -5,12 +5,16 @@ import (
 	"fmt"
 
 	"github.com/planbridge/planbridge/internal/lifecycle"
+	"github.com/planbridge/planbridge/internal/tfrules"
 	"github.com/planbridge/planbridge/internal/tfvalue"
 	"github.com/planbridge/planbridge/normalize"
 )
 
 func (c *resourceCall) onConfig(config tfvalue.Value) (tfvalue.Value, error) {
 	changed, err := c.shape.Override.OnConfig(normalize.Value(config))
+	if err == nil && changed.HasUnknown() && !config.HasUnknown() {
+		err = errors.New("the OnConfig hook made a known value unknown") // and nothing would make it known for the apply
+	}
 	return c.fitHookResult("OnConfig", changed, err)
 }
 
@@ -33,7 +37,11 @@ func (c *resourceCall) onPlan() func(prior, config, planned tfvalue.Value) (tfva
 		return nil
 	}
 	return func(prior, config, planned tfvalue.Value) (tfvalue.Value, error) {
+		c.learn(planned) // the hook's error may quote it
 		changed, err := hook(normalize.Value(prior), normalize.Value(config), normalize.Value(planned))
+		if same := tfvalue.Value(changed); err == nil && same.IsPresent() && (same == prior || same == planned) {
+			return same, nil
+		}
 		return c.fitHookResult("OnPlan", changed, err)
 	}
 }
@@ -48,9 +56,9 @@ func (c *resourceCall) fitHookResult(hook string, result normalize.Value, err er
 	}
 	fitted, err := tfvalue.Value(result).As(c.root.Schema)
 	if misfit, ok := errors.AsType[*tfvalue.TypeError](err); ok {
-		err = lifecycle.Diagnostics{{
+		return tfvalue.Null(), lifecycle.Diagnostics{{
 			Summary: fmt.Sprintf("the %s hook returned a value that is not a %s", hook, misfit.Want), Path: misfit.Path,
 		}}
 	}
-	return fitted, err
+	return tfrules.Blocks(c.root.Schema, fitted), err
 }

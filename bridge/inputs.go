@@ -47,7 +47,7 @@ func (c *resourceCall) readInputs(read reading, inputs prop.Fields) ([]convert.P
 	if err != nil {
 		return problems, err
 	}
-	c.config = secrecy.Copy(c.config, tfrules.Blocks(c.root.Schema, config))
+	c.config = secrecy.Copy(c.config, config)
 	c.learn(c.config)
 	return problems, nil
 }

@@ -88,7 +88,10 @@ func (c *resourceCall) load(id string, outputs *structpb.Struct) (lifecycle.Obje
 		return lifecycle.Object{}, c.explainUpgrade(stored, err)
 	}
 	object.Value = secrecy.Copy(marked, object.Value)
-	if c.moved || stored.Version != c.shape.Schema.Version {
+	if o.OnState != nil {
+		object.Value = secrecy.Copy(stored.Value, object.Value) // what the hook moved has its mark with it
+	}
+	if c.moved || o.OnState != nil || stored.Version != c.shape.Schema.Version {
 		object.Value = secrecy.Follow(marked, object.Value) // an upgrader can put a value anywhere
 	}
 	if object.Tainted && o.RepairFailedCreate {

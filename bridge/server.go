@@ -67,10 +67,11 @@ func (s *server) logOutsideCalls(level seam.Level, line string) {
 }
 
 func (s *server) startUpstream() (*upstream, error) {
-	if s.pkg.Upstream == nil {
+	source := seam.Unseal(s.pkg.Upstream)
+	if source == nil {
 		return nil, errors.New("the package has no Upstream")
 	}
-	instance, err := s.pkg.Upstream.Start(context.Background(), seam.Options{
+	instance, err := source.Start(context.Background(), seam.Options{
 		Log:     s.logOutsideCalls,
 		Classic: s.wantsClassic,
 	})

@@ -180,7 +180,7 @@ func TestEachPlantedFaultIsCaught(t *testing.T) {
 	}
 	results := run(t, cross.Options{NewServer: func(pkg bridge.Package) bridge.Server {
 		planted := faults[pkg.Version[len("1.0.0-"):]]
-		pkg.Upstream = faultySource{pkg.Upstream, planted}
+		pkg.Upstream = seam.Seal(faultySource{seam.Unseal(pkg.Upstream), planted})
 		return faultyBridge{bridge.New(pkg), planted}
 	}}, cases)
 

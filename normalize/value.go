@@ -10,21 +10,8 @@ import (
 // Value is a Terraform value, in Terraform's names. It is immutable, and the zero Value is null.
 //
 // No method panics: a part that is not there is null, and any part of an unknown value is unknown.
+// Compare values with Equal, not with ==.
 type Value tfvalue.Value
-
-// plain sees through the wrapper of a dynamic attribute, which is no concern of a hook's.
-func (v Value) plain() tfvalue.Value { return tfvalue.Value(v).Concrete() }
-
-// edited returns the changed content of v. A dynamic attribute takes the type of its new content.
-func (v Value) edited(content tfvalue.Value) Value {
-	switch {
-	case content == v.plain():
-		return v
-	case tfvalue.Value(v).Kind() != tfschema.Dynamic:
-		return Value(content)
-	}
-	return Value(content.AsLiteral())
-}
 
 // Null returns the null value.
 func Null() Value { return Value{} }
@@ -50,7 +37,7 @@ func List(elems ...Value) Value {
 	return Value(tfvalue.List(converted...))
 }
 
-// Map returns a map, which also stands for an object or a block. Fields that it lacks are null.
+// Map returns a map, which also stands for an object or a block.
 func Map(entries map[string]Value) Value {
 	converted := make(map[string]tfvalue.Value, len(entries))
 	for key, entry := range entries {
@@ -93,10 +80,10 @@ func (v Value) Len() int { return v.plain().Len() }
 func (v Value) Keys() []string { return append([]string(nil), v.plain().Keys()...) }
 
 // At returns the i-th element of a list, or the entry of a map's i-th key.
-func (v Value) At(i int) Value { return Value(v.plain().At(i)) }
+func (v Value) At(i int) Value { return v.part(v.plain().At(i)) }
 
 // Get returns an entry of a map.
-func (v Value) Get(key string) Value { return Value(v.plain().Get(key)) }
+func (v Value) Get(key string) Value { return v.part(v.plain().Get(composed(key))) }
 
 // With returns a map with one entry set. An unknown value stays as it is, and any other value that is
 // no map counts as an empty one.
@@ -107,22 +94,24 @@ func (v Value) With(key string, entry Value) Value {
 	case !v.IsMap():
 		v = Null()
 	}
-	return v.edited(v.plain().With(key, tfvalue.Value(entry)))
+	return Value(v.replacedBy(v.plain().With(key, v.Get(key).replacedBy(tfvalue.Value(entry)))))
 }
 
 // Without returns a map that lacks one key.
-func (v Value) Without(key string) Value { return v.edited(v.plain().Without(key)) }
+func (v Value) Without(key string) Value {
+	return Value(v.replacedBy(v.plain().Without(composed(key))))
+}
 
 // MapElems returns a list or a map with each part replaced by what change returns for it. The
 // position is that of At.
 func (v Value) MapElems(change func(i int, elem Value) Value) Value {
-	return v.edited(v.plain().MapElems(func(i int, elem tfvalue.Value) tfvalue.Value {
-		return tfvalue.Value(change(i, Value(elem)))
-	}))
+	return Value(v.replacedBy(v.plain().MapElems(func(i int, elem tfvalue.Value) tfvalue.Value {
+		return Value(elem).replacedBy(tfvalue.Value(change(i, v.part(elem))))
+	})))
 }
 
 // Equal reports whether two values hold the same. Two unknowns do, and a set equals a List of its
-// elements in any order.
+// elements in any order. A null entry is not a missing one.
 func (v Value) Equal(other Value) bool {
 	a, b := v.plain(), other.plain()
 	switch {

@@ -79,15 +79,34 @@ func TestNoMethodPanicsOrChangesItsReceiver(t *testing.T) {
 	}
 }
 
-func TestADynamicAttributeKeepsItsTypeUnlessItChanges(t *testing.T) {
+func TestADynamicAttributeKeepsItsTypeWhileItsContentFits(t *testing.T) {
 	const stored = `{"value":{"type":"string"},"type":["map","string"]}`
 	v, _ := typed(t, `"dynamic"`, stored)
 	for want, edited := range map[string]Value{
 		stored: v.MapElems(func(_ int, elem Value) Value { return elem }).Without("absent"),
-		`{"value":{"type":"string","value":"x"},"type":["object",{"type":"string","value":"string"}]}`: v.With("value", String("x")),
+		`{"value":{"type":"string","value":"x"},"type":["map","string"]}`:                    v.With("value", String("x")),
+		`{"value":{"n":1,"type":"string"},"type":["object",{"n":"number","type":"string"}]}`: v.With("n", Number(1)),
+		`{"k":{"value":"y","type":"string"}}`:                                                Map(map[string]Value{"k": v}).With("k", String("y")),
+		`[{"value":true,"type":"bool"}]`:                                                     List(v).MapElems(func(int, Value) Value { return Bool(true) }),
 	} {
 		if got := string(tfvalue.Value(edited).JSON()); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestValuesMoveBetweenDynamicAndTypedAttributes(t *testing.T) {
+	v, node := typed(t, `["object",{"any":"dynamic","text":"string","unset":"dynamic"}]`, `{"any":{"type":"string","value":"x"}}`)
+	likeTheWire := Map(map[string]Value{"type": String("number"), "value": String("y")})
+	fitted, err := tfvalue.Value(v.With("text", v.Get("any")).With("unset", likeTheWire)).As(node)
+	if got := Value(fitted); err != nil || got.Get("text").Text() != "x" || !got.Get("unset").Equal(likeTheWire) {
+		t.Errorf("got %s, %v", fitted.JSON(), err)
+	}
+}
+
+func TestAKeyIsFoundHoweverItsAccentsAreWritten(t *testing.T) {
+	const key = "e\u0301"
+	if m := Null().With(key, Bool(true)); !m.Get(key).True() || !m.Get("\u00e9").True() || m.Without(key).Len() != 0 {
+		t.Errorf("the keys are %+q", m.Keys())
 	}
 }

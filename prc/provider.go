@@ -6,6 +6,4 @@ import "github.com/planbridge/planbridge/internal/seam"
 
 // Provider is a Terraform provider that has not been started. The packages below this one make them,
 // one for each way that a provider arrives; no other package can.
-type Provider interface {
-	seam.Source
-}
+type Provider = seam.Sealed

@@ -51,7 +51,7 @@ type Resource struct {
 	// OnState changes stored state, of the given schema version, before the provider upgrades it.
 	OnState func(state normalize.Value, version int64) (normalize.Value, error)
 	// OnPlan returns the planned state to use in place of the provider's. Returning prior makes the
-	// plan empty. For a create, prior is null.
+	// plan empty. For a create, also that of a replacement, prior is null and is no result.
 	OnPlan func(prior, config, planned normalize.Value) (normalize.Value, error)
 }
 

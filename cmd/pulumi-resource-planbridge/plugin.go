@@ -26,7 +26,7 @@ type plugin struct {
 }
 
 func newPlugin() *plugin {
-	return &plugin{Server: bridge.New(bridge.Package{Name: pluginName, Version: pluginVersion, Upstream: noProvider{}})}
+	return &plugin{Server: bridge.New(bridge.Package{Name: pluginName, Version: pluginVersion, Upstream: seam.Seal(noProvider{})})}
 }
 
 type noProvider struct{}
@@ -64,7 +64,7 @@ func (p *plugin) Parameterize(ctx context.Context, req *pulumirpc.ParameterizeRe
 	}
 	server := bridge.New(bridge.Package{
 		Name: chosen.Name, Version: chosen.Version, Address: chosen.Address,
-		Upstream: selected{binary.New(executable), chosen.selection},
+		Upstream: seam.Seal(selected{seam.Unseal(binary.New(executable)), chosen.selection}),
 	})
 
 	p.mutex.Lock()

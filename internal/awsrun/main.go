@@ -61,9 +61,9 @@ func run(folder string) error {
 		defer stopMoto()
 		backends = append(backends, map[string]string{"endpoint": endpoint})
 	}
-	providers := &pool{source: binary.New(executable), byEndpoint: map[string]*seam.Instance{}}
+	providers := &pool{source: seam.Unseal(binary.New(executable)), byEndpoint: map[string]*seam.Instance{}}
 	defer providers.close()
-	return crossTest(ctx, &bridge.Package{Name: "aws", Version: toolchain.AWSProvider.Version(), Upstream: providers}, backends, folder)
+	return crossTest(ctx, &bridge.Package{Name: "aws", Version: toolchain.AWSProvider.Version(), Upstream: seam.Seal(providers)}, backends, folder)
 }
 
 // crossTest runs two cases. The first ends by leaving objects for the second, whose state is empty, to import.

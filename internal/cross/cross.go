@@ -99,7 +99,7 @@ func (b *batch) add(ctx context.Context, index int, c Case) error {
 	}
 	for i, step := range member.Steps {
 		if b.schemas[step.Package] == nil {
-			schemas, err := trace.LoadSchemas(ctx, step.Package.Upstream)
+			schemas, err := trace.LoadSchemas(ctx, seam.Unseal(step.Package.Upstream))
 			if err != nil {
 				return err
 			}

@@ -18,6 +18,7 @@ import (
 	"github.com/planbridge/planbridge/internal/clitest"
 	"github.com/planbridge/planbridge/internal/cross/hclstep"
 	"github.com/planbridge/planbridge/internal/cross/trace"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
@@ -68,7 +69,7 @@ func importable(c casegen.Case) *schema.Provider {
 // firstProgram returns the URN and the inputs of a case's first step.
 func firstProgram(t *testing.T, pkg bridge.Package, c casegen.Case) (string, *structpb.Struct) {
 	t.Helper()
-	instance, err := trace.Start(t.Context(), pkg.Upstream)
+	instance, err := trace.Start(t.Context(), seam.Unseal(pkg.Upstream))
 	clitest.Check(t, err)
 	defer instance.Close()
 	shapes, err := shape.NewPackage(instance.Catalog, shape.Rules{Name: pkg.Name})

@@ -87,7 +87,7 @@ func newEveryWay(t *testing.T) everyWay {
 	self, err := os.Executable()
 	clitest.Check(t, err)
 	for _, w := range ways {
-		if w.upstream == nil {
+		if w.upstream == (prc.Provider{}) {
 			clitest.Check(t, os.Symlink(self, filepath.Join(s.Dir, w.name)))
 			s.Run("package", "add", noCode, w.name, "1.0.0", "--", "--name", w.name, "--address", zooAddress)
 		} else {

@@ -16,6 +16,8 @@ const (
 	// Between two large values, the heap would be given back and faulted in again. It shrinks by only
 	// this much in each collection.
 	decay = 0.97
+	// The runtime applies a percentage to the live heap of the next collection too, which may be far larger.
+	mostPercent = 200
 )
 
 // ballast is never touched, so it takes no memory, but the collector paces itself as if it did.
@@ -41,5 +43,5 @@ func keepPace(lastGoal float64) {
 func nextGoal(lastGoal, live float64) (goal float64, percent int) {
 	live = max(live, ballastSize) // it is zero before the first collection
 	goal = max(lastGoal*decay, live*growth)
-	return goal, int(100*goal/live+0.5) - 100
+	return goal, min(int(100*goal/live+0.5)-100, mostPercent)
 }

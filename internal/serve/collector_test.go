@@ -28,7 +28,7 @@ func TestTheCollectorIsPacedUnlessTheOperatorHasSetIt(t *testing.T) {
 	}
 
 	// Once a large value is gone, the room that it took is the collector's.
-	for attempt := 0; gcPercent() < 300; attempt++ {
+	for attempt := 0; gcPercent() != mostPercent; attempt++ {
 		if attempt == 100 {
 			t.Fatalf("the percentage stays at %d", gcPercent())
 		}
@@ -47,7 +47,9 @@ func TestTheHeapGoalFollowsTheLiveHeapUpAtOnceAndDownSlowly(t *testing.T) {
 	}
 	collections := 0
 	for percent = 0; percent != 60; collections++ {
-		goal, percent = nextGoal(goal, ballastSize)
+		if goal, percent = nextGoal(goal, ballastSize); percent > mostPercent {
+			t.Fatalf("the percentage is %d", percent)
+		}
 	}
 	if collections < 50 || collections > 100 {
 		t.Errorf("the goal came down in %d collections", collections)

@@ -1,52 +1,61 @@
 package tfvalue
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // As returns v with the given type, by the rules for reading state: primitives convert where they
-// can, a missing field is null, and a field that the type lacks is dropped. The error is a *TypeError.
-func (v Value) As(node *tfschema.Node) (Value, error) {
-	if !v.IsPresent() {
+// can, a missing field is null, and a field that the type lacks is dropped. Where any type is allowed,
+// a value keeps its own. The error is a *TypeError.
+func (v Value) As(node *tfschema.Node) (Value, error) { return v.conform(node, asLiteral) }
+
+// wrapper makes a dynamic value of one that is not.
+type wrapper func(Value) (Value, error)
+
+func (v Value) conform(node *tfschema.Node, wrap wrapper) (Value, error) {
+	if node.Kind != tfschema.Dynamic {
+		v = v.Concrete()
+	}
+	if !v.IsPresent() || v.kind == tfschema.Dynamic {
 		return v, nil
 	}
-	converted, ok, err := v.as(node)
+	converted, ok, err := v.as(node, wrap)
 	if err == nil && !ok {
 		err = &TypeError{Want: node.Kind}
 	}
 	return converted.WithSecret(v.secret), err
 }
 
-func (v Value) as(node *tfschema.Node) (converted Value, ok bool, err error) {
+func (v Value) as(node *tfschema.Node, wrap wrapper) (converted Value, ok bool, err error) {
 	keyed := v.kind == tfschema.Map || v.kind == tfschema.Object
 	switch node.Kind {
 	case tfschema.String, tfschema.Number, tfschema.Bool:
 		converted, ok = v.AsPrimitive(node.Kind)
 		return converted, ok, nil
 	case tfschema.Dynamic:
-		return v.asDynamic()
+		converted, err = wrap(v)
+		return converted, true, err
 	case tfschema.Object:
 		if !keyed {
 			return v, false, nil
 		}
 		values := make([]Value, len(node.Fields))
 		for i, field := range node.Fields {
-			if values[i], err = v.Get(field.Name).As(field); err != nil {
+			if values[i], err = v.Get(field.Name).conform(field, wrap); err != nil {
 				return v, false, under(Step{Key: field.Name}, err)
 			}
 		}
 		return ObjectOf(node, values), true, nil
 	}
-	if v.parts == nil || v.kind == tfschema.Dynamic || keyed != (node.Kind == tfschema.Map) ||
+	if v.parts == nil || keyed != (node.Kind == tfschema.Map) ||
 		node.Kind == tfschema.Tuple && v.Len() != len(node.Fields) {
 		return v, false, nil
 	}
 	elems := make([]Value, v.Len())
 	for i, elem := range v.Elems() {
-		if elems[i], err = elem.As(node.Child(i)); err != nil {
+		if elems[i], err = elem.conform(node.Child(i), wrap); err != nil {
 			return v, false, under(v.StepTo(i), err)
 		}
 	}
@@ -56,24 +65,20 @@ func (v Value) as(node *tfschema.Node) (converted Value, ok bool, err error) {
 	return Sequence(node.Kind, elems), true, nil
 }
 
-// asDynamic accepts the pair that JSON writes for a dynamic value. Any other value keeps its own type.
-func (v Value) asDynamic() (Value, bool, error) {
-	if v.kind == tfschema.Dynamic {
-		return v, true, nil
-	}
-	concrete, err := tfschema.ParseType(v.Get("type").JSON())
-	if err != nil || !slices.Equal(v.Keys(), []string{"type", "value"}) {
-		return v.AsLiteral(), true, nil
-	}
-	inner, err := v.Get("value").As(concrete)
-	return Dynamic(concrete, inner), true, err
+func asLiteral(v Value) (Value, error) {
+	concrete := v.ImpliedType()
+	inner, err := v.As(concrete)
+	return Dynamic(concrete, inner), err
 }
 
-// AsLiteral wraps v, with the type that it has as an HCL literal, for a position that allows any type.
-func (v Value) AsLiteral() Value {
-	concrete := v.ImpliedType()
-	inner, _ := v.As(concrete) // every value has its implied type
-	return Dynamic(concrete, inner)
+// fromPair reads the value and type that JSON writes for a dynamic value.
+func fromPair(pair Value) (Value, error) {
+	concrete, err := tfschema.ParseType(pair.Get("type").JSON())
+	if err != nil {
+		return pair, &TypeError{Want: tfschema.Dynamic}
+	}
+	inner, err := pair.Get("value").conform(concrete, fromPair)
+	return Dynamic(concrete, inner), err
 }
 
 // AsPrimitive converts between strings and the other primitives as HCL does, so "1" is a number and

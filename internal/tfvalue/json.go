@@ -70,7 +70,7 @@ func FromJSON(data []byte, node *tfschema.Node) (Value, error) {
 	if node == nil {
 		return fromJSONTree(tree), nil
 	}
-	return fromJSONTree(tree).As(node)
+	return fromJSONTree(tree).conform(node, fromPair)
 }
 
 func fromJSONTree(tree any) Value {

@@ -14,7 +14,7 @@ import (
 
 // New returns the provider whose executable is at path. A name with no directory is looked up on
 // PATH. Each instance runs a process of its own, which never outlives the bridge.
-func New(path string) prc.Provider { return executable(path) }
+func New(path string) prc.Provider { return seam.Seal(executable(path)) }
 
 type executable string
 

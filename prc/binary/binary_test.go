@@ -155,7 +155,7 @@ func TestAFileThatIsNoProviderIsNamed(t *testing.T) {
 		if c.mode != 0 {
 			seamtest.Must(0, os.WriteFile(path, []byte(c.content), c.mode))
 		}
-		_, err := binary.New(path).Start(t.Context(), seam.Options{Log: new(seamtest.Lines).Log})
+		_, err := seam.Unseal(binary.New(path)).Start(t.Context(), seam.Options{Log: new(seamtest.Lines).Log})
 		seamtest.Contains(t, err, path, c.want)
 	}
 }

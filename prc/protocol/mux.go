@@ -19,7 +19,7 @@ import (
 // SDKv2 part has all that sdkv2.New gives it, above all the Sensitive flags that a mux's own schema
 // loses. newRest receives the provider that newSDK made, which is configured first.
 func NewMux(newSDK func() *schema.Provider, newRest func(*schema.Provider) tfprotov6.ProviderServer) prc.Provider {
-	return muxSource{newSDK, newRest}
+	return seam.Seal(muxSource{newSDK, newRest})
 }
 
 type muxSource struct {

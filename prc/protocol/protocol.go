@@ -16,15 +16,15 @@ import (
 // New5 returns the provider whose protocol 5 server newServer makes. The function is called once for
 // each instance.
 func New5(newServer func() tfprotov5.ProviderServer) prc.Provider {
-	return source(func(ctx context.Context) (tfprotov6.ProviderServer, error) {
+	return seam.Seal(source(func(ctx context.Context) (tfprotov6.ProviderServer, error) {
 		return inprocess.Upgrade(ctx, newServer())
-	})
+	}))
 }
 
 // New6 returns the provider whose protocol 6 server newServer makes. The function is called once for
 // each instance.
 func New6(newServer func() tfprotov6.ProviderServer) prc.Provider {
-	return source(func(context.Context) (tfprotov6.ProviderServer, error) { return newServer(), nil })
+	return seam.Seal(source(func(context.Context) (tfprotov6.ProviderServer, error) { return newServer(), nil }))
 }
 
 type source func(context.Context) (tfprotov6.ProviderServer, error)

@@ -81,7 +81,7 @@ func (b *bare) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRe
 	return &b.schema, nil
 }
 
-func bareSource(schema tfprotov6.GetProviderSchemaResponse) seam.Source {
+func bareSource(schema tfprotov6.GetProviderSchemaResponse) seam.Sealed {
 	return protocol.New6(func() tfprotov6.ProviderServer { return &bare{schema: schema} })
 }
 
@@ -113,8 +113,8 @@ single object 0..1 block`)
 }
 
 func TestASchemaThatFailsFailsTheStart(t *testing.T) {
-	_, err := bareSource(tfprotov6.GetProviderSchemaResponse{Diagnostics: []*tfprotov6.Diagnostic{
+	_, err := seam.Unseal(bareSource(tfprotov6.GetProviderSchemaResponse{Diagnostics: []*tfprotov6.Diagnostic{
 		{Severity: tfprotov6.DiagnosticSeverityError, Summary: "Invalid schema", Detail: "two resources share a name"},
-	}}).Start(t.Context(), seam.Options{Log: new(seamtest.Lines).Log})
+	}})).Start(t.Context(), seam.Options{Log: new(seamtest.Lines).Log})
 	seamtest.Equal(t, err, "the provider's schema: Invalid schema: two resources share a name")
 }

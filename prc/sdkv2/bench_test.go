@@ -47,6 +47,6 @@ func BenchmarkStart(b *testing.B) {
 	}
 	source := sdkv2.New(func() *schema.Provider { return &schema.Provider{ResourcesMap: resources} })
 	for b.Loop() {
-		seamtest.Must(source.Start(b.Context(), seam.Options{Log: func(seam.Level, string) {}})).Close()
+		seamtest.Must(seam.Unseal(source).Start(b.Context(), seam.Options{Log: func(seam.Level, string) {}})).Close()
 	}
 }

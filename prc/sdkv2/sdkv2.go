@@ -5,9 +5,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/planbridge/planbridge/internal/adapter/sdk"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/prc"
 )
 
 // New returns the provider that newProvider makes. The function is called once for each instance and
 // must return a new *schema.Provider each time; the resources in it may be shared.
-func New(newProvider func() *schema.Provider) prc.Provider { return sdk.Source(newProvider) }
+func New(newProvider func() *schema.Provider) prc.Provider { return seam.Seal(sdk.Source(newProvider)) }

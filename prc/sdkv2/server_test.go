@@ -78,7 +78,7 @@ func TestAnyOtherPanicFailsOnlyItsCall(t *testing.T) {
 		"returned nil":                   func() *schema.Provider { return nil },
 		"is nil":                         nil,
 	} {
-		_, err = sdkv2.New(newProvider).Start(t.Context(), seam.Options{Log: p.Lines.Log})
+		_, err = seam.Unseal(sdkv2.New(newProvider)).Start(t.Context(), seam.Options{Log: p.Lines.Log})
 		seamtest.Contains(t, err, want)
 	}
 }
@@ -97,9 +97,9 @@ func TestInstancesShareNeitherSettingsNorEditsOfTheirResources(t *testing.T) {
 			ConfigureContextFunc: func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) { return d.Get("zone"), nil },
 		}
 	})
-	edited := seamtest.Start(t, source.(sdk.Source).Edited(func(p *schema.Provider) {
+	edited := seamtest.Start(t, seam.Seal(seam.Unseal(source).(sdk.Source).Edited(func(p *schema.Provider) {
 		p.ResourcesMap["thing"].CreateContext = thingThat(func(context.Context, *schema.ResourceData) {}).CreateContext
-	}))
+	})))
 	east := seamtest.Start(t, source).Configure(`{"zone":"east"}`)
 	west := seamtest.Start(t, source).Configure(`{"zone":"west"}`)
 

@@ -26,10 +26,10 @@ type Provider struct {
 }
 
 // Start starts an instance that runs the named types on the classic lifecycle.
-func Start(t testing.TB, source seam.Source, classic ...string) *Provider {
+func Start(t testing.TB, provider seam.Sealed, classic ...string) *Provider {
 	t.Helper()
 	lines := &Lines{}
-	instance, err := source.Start(t.Context(), seam.Options{
+	instance, err := seam.Unseal(provider).Start(t.Context(), seam.Options{
 		Log:     lines.Log,
 		Classic: func(typeName string) bool { return slices.Contains(classic, typeName) },
 	})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/internal/cross/trace"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // front is one provider instance as the engine sees it. It passes each request on to a bridge, and
@@ -61,13 +62,13 @@ func (f *front) bridgeFor(ctx context.Context, urn string) bridge.Server {
 		f.actors = f.hosts[host]
 		own := f.actors[0].Steps[f.run.Step].Package
 		pkg := *own
-		pkg.Upstream = trace.Recording{Source: own.Upstream, Schemas: f.actors[0].Schemas[own], Configured: func(c *trace.Call) {
+		pkg.Upstream = seam.Seal(trace.Recording{Source: seam.Unseal(own.Upstream), Schemas: f.actors[0].Schemas[own], Configured: func(c *trace.Call) {
 			f.lock.Lock()
 			defer f.lock.Unlock()
 			for _, a := range f.actors {
 				f.phases[a].Configure = c
 			}
-		}}
+		}})
 		f.server = f.side.newServer(pkg)
 		if f.handshake != nil {
 			_, _ = f.server.Handshake(ctx, f.handshake) // it has succeeded once already

@@ -9,6 +9,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/internal/cross/hclstep"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // Case is a sequence of configurations.
@@ -53,7 +54,7 @@ type Member struct {
 
 // NewMember parses a case.
 func NewMember(index int, c Case) (*Member, error) {
-	if len(c.Steps) == 0 || c.Steps[0].Package == nil || c.Steps[0].Package.Upstream == nil {
+	if len(c.Steps) == 0 || c.Steps[0].Package == nil || seam.Unseal(c.Steps[0].Package.Upstream) == nil {
 		return nil, errors.New("a case needs a step, and a Package with an Upstream")
 	}
 	if c.Steps[0].Refresh {

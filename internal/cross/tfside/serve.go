@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/planbridge/planbridge/internal/cross/trace"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // reattach is an entry of TF_REATTACH_PROVIDERS.
@@ -42,7 +43,7 @@ func (s *servers) start(ctx context.Context, step int, actors []*trace.Actor, ph
 			h.aliases[alias(a, address)] = target{address, phases[a]}
 		}
 	}
-	instance, err := trace.Start(ctx, trace.Recording{Source: pkg.Upstream, Schemas: h.schemas, Configured: func(c *trace.Call) {
+	instance, err := trace.Start(ctx, trace.Recording{Source: seam.Unseal(pkg.Upstream), Schemas: h.schemas, Configured: func(c *trace.Call) {
 		s.lock.Lock()
 		defer s.lock.Unlock()
 		for _, a := range actors {

@@ -12,7 +12,8 @@ import (
 	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
-// Values are written as JSON in which "?" is unknown and {"!": X} is the secret X.
+// Values are written as JSON in which "?" is unknown and {"!": X} is the secret X. A dynamic value has
+// its "type" and "value", as in a state file.
 const unknown, secret = "?", "!"
 
 // Value reads a Terraform value. Fields that the text leaves out are null.
@@ -34,6 +35,11 @@ func withMarks(v tfvalue.Value) tfvalue.Value {
 	}
 	if v.Text() == unknown {
 		return tfvalue.Unknown()
+	}
+	if concrete, err := tfschema.ParseType(v.Get("type").JSON()); err == nil {
+		if content, err := withMarks(v.Get("value")).As(concrete); err == nil {
+			return tfvalue.Dynamic(concrete, content)
+		}
 	}
 	return v.MapElems(func(_ int, elem tfvalue.Value) tfvalue.Value { return withMarks(elem) })
 }

@@ -1,0 +1,10 @@
+package seam
+
+// Sealed is a Source as the exported API shows it: with no methods, so that Source is free to change.
+type Sealed struct{ source Source }
+
+// Seal hides a source.
+func Seal(source Source) Sealed { return Sealed{source} }
+
+// Unseal returns the source, which is nil for the zero Sealed.
+func Unseal(sealed Sealed) Source { return sealed.source }
