@@ -95,7 +95,9 @@ func crossTest(ctx context.Context, aws *bridge.Package, backends []map[string]s
 	}
 	if err == nil {
 		printTable(life.Terraform.Steps, adoption.Terraform.Steps)
-		fmt.Printf("\nPulumi did the same. Intended differences that were met: %q\n", slices.Concat(life.Intended, adoption.Intended))
+		met := slices.Concat(life.Intended, adoption.Intended)
+		slices.Sort(met)
+		fmt.Printf("\nPulumi did the same. Intended differences that were met: %q\n", slices.Compact(met))
 	}
 	return err
 }
