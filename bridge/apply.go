@@ -17,6 +17,7 @@ import (
 // Create plans a new object and, outside a preview, makes it.
 func (s *server) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*pulumirpc.CreateResponse, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.CreateResponse, error) {
+		s.run.applying(c.urn)
 		plan, err := c.planApply(lifecycle.Object{}, req.GetProperties(), nil, nil)
 		if err != nil {
 			return nil, err
@@ -32,6 +33,7 @@ func (s *server) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*pul
 			return nil, err
 		}
 		outputs := c.store(object)
+		c.noteApplied(object, outputs)
 		if c.own.In(id) {
 			c.warn("the provider made a secret part of this resource's ID, which Pulumi cannot encrypt")
 		}
@@ -45,6 +47,7 @@ func (s *server) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*pul
 // Update plans a change again and, outside a preview, makes it. An empty plan only rewrites the outputs.
 func (s *server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*pulumirpc.UpdateResponse, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.UpdateResponse, error) {
+		s.run.applying(c.urn)
 		prior, err := c.load(req.GetId(), req.GetOlds())
 		if err != nil {
 			return nil, err
@@ -71,7 +74,9 @@ func (s *server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*pul
 			return nil, c.leftBehind(err, req.GetId(), req.GetNews(), c.store(object))
 		}
 		object.Value = secrecy.Inherit(prior.Value, c.config, secrecy.Unmarked(object.Value))
-		return &pulumirpc.UpdateResponse{Properties: c.store(object), RefreshBeforeUpdate: c.refreshesBeforeUpdate()}, nil
+		outputs := c.store(object)
+		c.noteApplied(object, outputs)
+		return &pulumirpc.UpdateResponse{Properties: outputs, RefreshBeforeUpdate: c.refreshesBeforeUpdate()}, nil
 	})
 }
 
@@ -83,7 +88,7 @@ func (s *server) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*emp
 			return nil, err
 		}
 		c.reportLifecycle()
-		if err := c.resource.Delete(c.ctx, prior, seconds(req.GetTimeout())); err != nil {
+		if err := c.deleteSparingSuccessor(req, prior); err != nil {
 			return nil, err
 		}
 		pending.Settle(c.urn, c.idOf(prior, req.GetId()))

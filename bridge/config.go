@@ -171,6 +171,7 @@ func (s *server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest)
 		if s.toggle.err != nil {
 			return nil, s.toggle.err
 		}
+		s.run.begin()
 		inputs := withEnvDefaults(c.root, settings(c.root, req.GetArgs().GetFields()))
 		if err := asError(c.readInputs(convert.StoredInputs, inputs)); err != nil {
 			return nil, err

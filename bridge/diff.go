@@ -27,38 +27,49 @@ func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 			return nil, err
 		}
 		entries := diff.Of(c.root, plan, structpb.NewStructValue(req.GetOlds()), c.inputs)
-		// Without an Update, a moved object would keep the outputs of its old type.
-		rewrites := c.moved
-		if plan.Action == lifecycle.NoOp {
-			// These are no entries, which the replaceOnChanges option would turn into a replacement.
-			if paths := c.secrecyChanges(req, plan.Prior); len(paths) > 0 {
-				c.say(pulumirpc.LogSeverity_INFO, "only the secrecy of "+strings.Join(paths, ", ")+" changes")
-				rewrites = true
-			}
+		resp, err := c.answer(req, plan, entries, !c.createsFirst(req.GetNews()))
+		if err == nil {
+			s.run.diffed(req, resp, c.unchanged(plan.Prior, req.GetOlds()))
 		}
-		reason, err := c.ownReasonToReplace(req, plan.Prior)
-		if err != nil {
-			return nil, err
-		}
-		deletesFirst := (plan.Action == lifecycle.Replace || reason != "") && !c.createsFirst(req.GetNews())
-		if err := c.checkRecord(c.idOf(plan.Prior, req.GetId()), deletesFirst); err != nil {
-			return nil, err
-		}
-		if plan.Action == lifecycle.NoOp && reason == "" && !rewrites {
-			return diff.None(), nil
-		}
-		resp := diff.Response(entries)
-		// The CLI prints a change that forces a replacement like any other.
-		if reason = cmp.Or(reason, diff.Reason(entries)); reason != "" {
-			c.say(pulumirpc.LogSeverity_INFO, "will be replaced: "+reason)
-			if len(resp.GetReplaces()) == 0 {
-				resp.Replaces = []string{"id"} // the engine replaces only for a key
-			}
-		}
-		// Also for an update, which the engine itself can turn into a replacement.
-		resp.DeleteBeforeReplace = !c.createsFirst(req.GetNews())
-		return resp, nil
+		return resp, err
 	})
+}
+
+// answer tells the engine of a plan, and the user why it is a replacement.
+func (c *resourceCall) answer(
+	req *pulumirpc.DiffRequest, plan *lifecycle.Plan, entries []diff.Entry, deletesFirst bool,
+) (*pulumirpc.DiffResponse, error) {
+	// Without an Update, a moved object would keep the outputs of its old type.
+	rewrites := c.moved
+	if plan.Action == lifecycle.NoOp {
+		// These are no entries, which the replaceOnChanges option would turn into a replacement.
+		if paths := c.secrecyChanges(req, plan.Prior); len(paths) > 0 {
+			c.say(pulumirpc.LogSeverity_INFO, "only the secrecy of "+strings.Join(paths, ", ")+" changes")
+			rewrites = true
+		}
+	}
+	reason, err := c.ownReasonToReplace(req, plan.Prior)
+	if err != nil {
+		return nil, err
+	}
+	replaces := plan.Action == lifecycle.Replace || reason != ""
+	if err := c.checkRecord(c.idOf(plan.Prior, req.GetId()), replaces && deletesFirst); err != nil {
+		return nil, err
+	}
+	if plan.Action == lifecycle.NoOp && !replaces && !rewrites {
+		return diff.None(), nil
+	}
+	resp := diff.Response(entries)
+	// The CLI prints a change that forces a replacement like any other.
+	if reason = cmp.Or(reason, diff.Reason(entries)); reason != "" {
+		c.say(pulumirpc.LogSeverity_INFO, "will be replaced: "+reason)
+		if len(resp.GetReplaces()) == 0 {
+			resp.Replaces = []string{"id"} // the engine replaces only for a key
+		}
+	}
+	// Also for an update, which the engine itself can turn into a replacement.
+	resp.DeleteBeforeReplace = deletesFirst
+	return resp, nil
 }
 
 func (c *resourceCall) planDiff(req *pulumirpc.DiffRequest) (*lifecycle.Plan, error) {

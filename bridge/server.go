@@ -27,6 +27,7 @@ type server struct {
 	// settingSecrets are those of the provider's configuration.
 	settingSecrets secrecy.Texts
 	refreshes      refreshes
+	run            runMemory
 	files          assets.Store
 	// toDeleteFirst has the ID of each object that a Diff said to delete ahead of its replacement, by URN.
 	toDeleteFirst sync.Map

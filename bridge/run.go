@@ -1,0 +1,143 @@
+package bridge
+
+import (
+	"sync"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
+)
+
+// runMemory follows one run of the engine, which never says why it makes a call. The order tells:
+//
+//	a change          Check, Diff, Update
+//	a replacement     Check, Diff, Check with no old inputs, and then one of
+//	  delete first      a Diff of each dependent with no Check, their Deletes, Delete, Create
+//	  create first      Create, and at the end of the run Delete
+//
+// A trigger skips the first Diff. A taint and --replace also skip the first Check.
+type runMemory struct {
+	mutex     sync.Mutex
+	resources map[string]progress
+	// cascade is the replacement whose dependents the engine may be asking about, or nil.
+	cascade *cascade
+}
+
+// progress is what a run has shown of one resource.
+type progress struct {
+	// checked says that a Check has come, so that a Diff is about the program's own inputs.
+	checked bool
+	// old is the object that is about to change, if the engine has shown it.
+	old shown
+	// current, unless nil, is the object that the resource ends this run with.
+	current *successor
+}
+
+// shown is an object as the engine stores it.
+type shown struct {
+	id              string
+	inputs, outputs *structpb.Struct
+}
+
+func (m *runMemory) edit(urn string, change func(*progress)) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	p := m.resources[urn]
+	change(&p)
+	if p == (progress{}) {
+		delete(m.resources, urn)
+		return
+	}
+	if m.resources == nil {
+		m.resources = map[string]progress{}
+	}
+	m.resources[urn] = p
+}
+
+// begin forgets an earlier run, which an attached server may have served.
+func (m *runMemory) begin() {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.resources, m.cascade = nil, nil
+}
+
+// checked notes a Check and the inputs that it returns.
+func (m *runMemory) checked(req *pulumirpc.CheckRequest, inputs *structpb.Struct) {
+	m.edit(req.GetUrn(), func(p *progress) {
+		p.checked, p.current, m.cascade = true, nil, nil
+		if len(req.GetOlds().GetFields())+len(req.GetOldOutputs().GetFields()) > 0 {
+			p.old = shown{inputs: req.GetOlds(), outputs: req.GetOldOutputs()}
+		} else {
+			m.cascade = &cascade{root: req.GetUrn(), old: p.old, inputs: inputs}
+		}
+	})
+}
+
+// wasChecked reports whether a Check has come for a resource.
+func (m *runMemory) wasChecked(urn string) (checked bool) {
+	m.edit(urn, func(p *progress) { checked = p.checked })
+	return checked
+}
+
+// diffed notes the answer to a resource's own Diff.
+func (m *runMemory) diffed(req *pulumirpc.DiffRequest, resp *pulumirpc.DiffResponse, held *successor) {
+	m.edit(req.GetUrn(), func(p *progress) {
+		p.old, p.current = shown{}, nil
+		if resp.GetChanges() == pulumirpc.DiffResponse_DIFF_SOME {
+			p.old = shown{req.GetId(), req.GetOldInputs(), req.GetOlds()}
+		}
+		switch {
+		case len(resp.GetReplaces()) == 0:
+			if m.endCascade(req.GetUrn()); p.checked {
+				p.current = held
+			}
+		case m.cascade == nil:
+			m.cascade = &cascade{root: req.GetUrn(), old: p.old, inputs: req.GetNews()}
+		}
+	})
+}
+
+// applying notes the start of a Create or an Update, also in a preview.
+func (m *runMemory) applying(urn string) {
+	m.edit(urn, func(p *progress) {
+		m.endCascade(urn)
+		p.old = shown{}
+	})
+}
+
+// applied notes the object that a Create or an Update has left.
+func (m *runMemory) applied(urn string, made *successor) {
+	m.edit(urn, func(p *progress) {
+		if p.checked {
+			p.current = made
+		}
+	})
+}
+
+// deleting notes a Delete, and returns the object that the resource ends this run with, or nil.
+func (m *runMemory) deleting(urn string) (current *successor) {
+	m.edit(urn, func(p *progress) {
+		m.endCascade(urn)
+		current = p.current
+	})
+	return current
+}
+
+// deleted notes that a resource has no object left.
+func (m *runMemory) deleted(urn string) { m.edit(urn, func(p *progress) { p.current = nil }) }
+
+// endCascade is for a step of the replaced resource itself, which comes after every question.
+func (m *runMemory) endCascade(urn string) {
+	if m.cascade != nil && m.cascade.root == urn {
+		m.cascade = nil
+	}
+}
+
+// currentCascade returns the open cascade, or else a new one for a resource of another provider instance.
+func (m *runMemory) currentCascade() *cascade {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.cascade == nil {
+		m.cascade = &cascade{}
+	}
+	return m.cascade
+}

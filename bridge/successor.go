@@ -1,0 +1,75 @@
+package bridge
+
+import (
+	"errors"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/lifecycle"
+	"github.com/planbridge/planbridge/internal/replacement"
+)
+
+// successor is the object that a resource ends a run with. A Delete that follows is for an older one, which
+// a replacement that creates first has left behind, in this run or in one that failed.
+type successor struct {
+	name replacement.Name
+	// outputs may be nil if the name has an ID, so that a run does not hold every unchanged object.
+	outputs *structpb.Struct
+}
+
+func (c *resourceCall) nameOf(object lifecycle.Object) replacement.Name {
+	return replacement.Name{ID: c.idOf(object, ""), Identity: object.Identity}
+}
+
+// noteApplied is for the object that a Create or an Update has left.
+func (c *resourceCall) noteApplied(object lifecycle.Object, outputs *structpb.Struct) {
+	c.server.run.applied(c.urn, &successor{c.nameOf(object), outputs})
+}
+
+// unchanged describes an object that a Diff leaves in place.
+func (c *resourceCall) unchanged(object lifecycle.Object, outputs *structpb.Struct) *successor {
+	if name := c.nameOf(object); name.ID != "" {
+		return &successor{name: name}
+	}
+	return &successor{c.nameOf(object), outputs}
+}
+
+// deleteSparingSuccessor deletes an object, unless that would delete the one that has replaced it.
+func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old lifecycle.Object) error {
+	next := c.server.run.deleting(c.urn)
+	// An engine, which gives its status address, never deletes what it has just made. Other callers may.
+	if next == nil || req.GetResourceStatusAddress() == "" && (next.outputs == nil || proto.Equal(next.outputs, req.GetProperties())) {
+		c.server.run.deleted(c.urn)
+		return c.resource.Delete(c.ctx, old, seconds(req.GetTimeout()))
+	}
+	same, settled := replacement.SameName(c.nameOf(old), next.name)
+	var current lifecycle.Object
+	if !settled && next.outputs != nil {
+		var err error
+		if current, err = c.load(next.name.ID, next.outputs); err != nil {
+			return err
+		}
+		// A read that fails is no reason to keep two objects that have different names.
+		read, err := c.resource.Read(c.ctx, old, 0)
+		if err == nil && !read.Exists() {
+			return nil
+		}
+		same = old.Value.Equal(current.Value) || err == nil && replacement.Overwritten(c.root.Schema, old.Value, read.Value, current.Value)
+	}
+	if same {
+		c.warn("the old object was not deleted, because the provider knows it by the same name as the new one, and would " +
+			"have deleted that. If they are two objects, delete the old one by hand. To replace this resource with a new " +
+			"object, give it the option deleteBeforeReplace: true")
+		return nil
+	}
+	if err := c.resource.Delete(c.ctx, old, seconds(req.GetTimeout())); err != nil || !current.Exists() {
+		return err
+	}
+	if read, err := c.resource.Read(c.ctx, current, 0); err == nil && !read.Exists() {
+		return errors.New("deleting the old object removed the new one too. Run `pulumi up --refresh` to make it again, " +
+			"and give the resource the option deleteBeforeReplace: true")
+	}
+	return nil
+}
