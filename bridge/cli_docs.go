@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/planbridge/planbridge/internal/atomicfile"
 	"github.com/planbridge/planbridge/internal/upstreamdocs"
 )
 
@@ -24,7 +25,7 @@ func defineDocs(flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(*file, encoded, 0o644); err != nil {
+		if err := atomicfile.Write(*file, encoded, 0o644); err != nil {
 			return err
 		}
 		_, err = fmt.Fprintf(out, "Wrote %s. With it, %d of %d inputs have a description.\n", *file, coverage.Described, coverage.Inputs)

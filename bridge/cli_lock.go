@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/planbridge/planbridge/internal/atomicfile"
 	"github.com/planbridge/planbridge/internal/lock"
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/shape"
@@ -46,7 +47,7 @@ func defineLock(flags *flag.FlagSet) action {
 		if *check {
 			return verdict(changes, out)
 		}
-		if err := os.WriteFile(*file, []byte(text), 0o644); err != nil {
+		if err := atomicfile.Write(*file, []byte(text), 0o644); err != nil {
 			return err
 		}
 		_, err = fmt.Fprintf(out, "Wrote %s.\n", *file)

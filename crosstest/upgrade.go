@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/internal/atomicfile"
 	"github.com/planbridge/planbridge/internal/cross"
 	"github.com/planbridge/planbridge/internal/cross/trace"
 )
@@ -64,7 +65,7 @@ func (u Upgrade) record(t testing.TB, step cross.Step) error {
 	if err := os.MkdirAll(u.Recordings, 0o755); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(u.Recordings, u.Package.Version+".json"), state, 0o644)
+	return atomicfile.Write(filepath.Join(u.Recordings, u.Package.Version+".json"), state, 0o644)
 }
 
 func (u Upgrade) open(t testing.TB, path string, step cross.Step) error {

@@ -39,6 +39,7 @@ var layerOf = map[string]string{
 	"internal/awsrun":          "program",
 	"internal/casegen":         "fixture",
 	"internal/suggest":         "helper",
+	"internal/atomicfile":      "helper",
 	"internal":                 "translation",
 	"bridge":                   "bridge",
 	"crosstest":                "crosstest",
