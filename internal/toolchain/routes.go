@@ -79,13 +79,16 @@ func goModule(module, pkg string, flags ...string) route {
 	}}
 }
 
-func downloadTerraform(dir string) error {
-	bin := filepath.Join(dir, "bin")
-	if err := os.MkdirAll(bin, 0o755); err != nil {
+// signedRelease downloads one of HashiCorp's programs and checks its signature.
+func signedRelease(product, version string) route {
+	return route{how: "from HashiCorp's signed releases", install: func(dir string) error {
+		bin := filepath.Join(dir, "bin")
+		if err := os.MkdirAll(bin, 0o755); err != nil {
+			return err
+		}
+		_, err := run(dir, nil, "go", "run", hcInstall, "install", "-version", version, "-path", bin, product)
 		return err
-	}
-	_, err := run(dir, nil, "go", "run", hcInstall, "install", "-version", terraformVersion, "-path", bin, "terraform")
-	return err
+	}}
 }
 
 // registry has Terraform download a provider and check its signature.

@@ -12,6 +12,9 @@ const (
 	terraformVersion  = "1.15.5"
 	lintVersion       = "2.12.2"
 	tofuVersion       = "1.11.5"
+	vaultVersion      = "1.21.4"
+	kubernetesVersion = "1.34.3"
+	etcdVersion       = "3.4.16"
 )
 
 // Pulumi is the Pulumi CLI, with pulumi-language-yaml beside it.
@@ -31,7 +34,7 @@ var Terraform = &Tool{
 	fit:     atLeast("1.12.0", "version"),
 	routes: []route{
 		conda("terraform=" + terraformVersion),
-		{how: "from HashiCorp's signed releases", install: downloadTerraform},
+		signedRelease("terraform", terraformVersion),
 	},
 	advice: "Install Terraform 1.12 or later",
 }
@@ -91,12 +94,42 @@ var Moto = &Tool{
 	advice:  "Install moto (pipx install 'moto[server]') or micromamba",
 }
 
+// Vault is the Vault server.
+var Vault = &Tool{
+	name:    "vault",
+	version: vaultVersion,
+	fit:     atLeast(vaultVersion, "version"),
+	routes:  []route{conda("vault=" + vaultVersion), signedRelease("vault", vaultVersion)},
+	advice:  "Install Vault " + vaultVersion + " or later",
+}
+
+// Kubernetes is the Kubernetes API server, with kube-controller-manager beside it.
+var Kubernetes = &Tool{
+	name:       "kube-apiserver",
+	version:    kubernetesVersion,
+	companions: []string{"kube-controller-manager"},
+	fit:        atLeast(kubernetesVersion, "--version"),
+	routes:     []route{conda("kubernetes-server=" + kubernetesVersion)},
+	advice:     "Install the Kubernetes " + kubernetesVersion + " server binaries, or micromamba",
+}
+
+// Etcd is the store behind the Kubernetes API server.
+var Etcd = &Tool{
+	name:    "etcd",
+	version: etcdVersion,
+	fit:     atLeast(etcdVersion, "--version"),
+	routes:  []route{conda("etcd=" + etcdVersion)},
+	advice:  "Install etcd " + etcdVersion + " or later, or micromamba",
+}
+
 // Unmodified provider executables.
 var (
 	PostgreSQLProvider = provider("cyrilgdn", "postgresql", "1.26.0")
 	RandomProvider     = provider("hashicorp", "random", "3.9.0")
 	TLSProvider        = provider("hashicorp", "tls", "4.3.0")
 	AWSProvider        = provider("hashicorp", "aws", "6.46.0")
+	VaultProvider      = provider("hashicorp", "vault", "5.9.0")
+	KubernetesProvider = provider("hashicorp", "kubernetes", "3.1.0")
 )
 
 // provider looks on PATH only for the name that releases have, which holds the

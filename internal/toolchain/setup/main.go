@@ -10,11 +10,12 @@ import (
 	"github.com/planbridge/planbridge/internal/toolchain"
 )
 
-// PostgreSQL is first because it may have to be installed by hand, which is
-// better learnt before the long builds.
+// The first few may have to be installed by hand, which is better learnt before
+// the long builds.
 var forTests = []*toolchain.Tool{
-	toolchain.PostgreSQL, toolchain.Node, toolchain.Terraform, toolchain.Tofu,
-	toolchain.PostgreSQLProvider, toolchain.RandomProvider, toolchain.TLSProvider, toolchain.Pulumi,
+	toolchain.PostgreSQL, toolchain.Node, toolchain.Kubernetes, toolchain.Etcd, toolchain.Vault, toolchain.Terraform, toolchain.Tofu,
+	toolchain.PostgreSQLProvider, toolchain.RandomProvider, toolchain.TLSProvider,
+	toolchain.VaultProvider, toolchain.KubernetesProvider, toolchain.Pulumi,
 }
 
 var others = []*toolchain.Tool{toolchain.Lint, toolchain.Moto, toolchain.AWSProvider}
