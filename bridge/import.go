@@ -1,6 +1,9 @@
 package bridge
 
 import (
+	"context"
+	"sync"
+
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -59,15 +62,30 @@ func (c *resourceCall) minimalInputs(object lifecycle.Object) *structpb.Struct {
 		// Check will fill a field that is left out from the environment, whatever the object has.
 		inputs := withEnvDefaults(c.root, convert.AsInputs(c.root, config).GetStructValue().GetFields())
 		faults, plan := c.tryInputs(object, inputs, tolerated)
-		return infer.Trial{Config: config, Faults: faults, Plan: plan}
+		trial := infer.Trial{Faults: faults, Plan: plan}
+		if decoded := c.config; faults <= tolerated {
+			trial.Create = sync.OnceValue(func() tfvalue.Value { return c.tryCreate(decoded) })
+		}
+		return trial
 	})
 	return convert.AsInputs(c.root, config).GetStructValue()
+}
+
+// tryCreate returns the planned state of a new object, or null. A required value that could not be read
+// is unknown, as the user will supply it.
+func (c *resourceCall) tryCreate(config tfvalue.Value) tfvalue.Value {
+	sound, _ := tfrules.CheckConfig(c.root.Schema, config)
+	plan, err := c.resource.Plan(c.quiet(), lifecycle.Change{Config: sound, Adjust: c.onPlan()})
+	if err != nil {
+		return tfvalue.Null()
+	}
+	return plan.Planned.Value
 }
 
 // tryInputs counts the faults of inputs that no user wrote, so it shows no message about them. It plans
 // them too, unless they have more faults than tolerated: providers count on validation.
 func (c *resourceCall) tryInputs(object lifecycle.Object, inputs prop.Fields, tolerated int) (int, *lifecycle.Plan) {
-	quiet := seam.WithLog(lifecycle.WithWarnings(c.ctx, func(lifecycle.Diagnostic) {}), func(seam.Level, string) {})
+	quiet := c.quiet()
 	problems, err := c.readInputs(convert.StoredInputs, inputs)
 	if err == nil {
 		err = c.resource.Validate(quiet, c.config)
@@ -79,6 +97,11 @@ func (c *resourceCall) tryInputs(object lifecycle.Object, inputs prop.Fields, to
 	object.Tainted = false
 	plan, _ := c.resource.Plan(quiet, lifecycle.Change{Prior: object, Config: c.config, Adjust: c.onPlan()})
 	return faults, plan
+}
+
+// quiet returns the call's context for requests whose warnings and log would puzzle the user.
+func (c *resourceCall) quiet() context.Context {
+	return seam.WithLog(lifecycle.WithWarnings(c.ctx, func(lifecycle.Diagnostic) {}), func(seam.Level, string) {})
 }
 
 // find runs the importer. A `get` with lookup values can do without one, as those may be all that a

@@ -33,7 +33,7 @@ func TestFrameworkImportKeepsTheZeroValuesThatMatter(t *testing.T) {
 		if read.GetId() != "one" {
 			t.Errorf("%s gave the ID %q", id, read.GetId())
 		}
-		shapetest.WantProperty(t, structpb.NewStructValue(read.GetInputs()), `{"changed": "", "flag": false, "words": []}`)
+		shapetest.WantProperty(t, structpb.NewStructValue(read.GetInputs()), `{"chosen": "y", "changed": "", "flag": false, "words": []}`)
 	}
 	_, err = server.Read(t.Context(), &pulumirpc.ReadRequest{Urn: thingURN, Id: `{"kay": "one"}`})
 	if err == nil {

@@ -44,7 +44,7 @@ var importCases = map[string]struct {
 	"duplicated":  {object: attributes{"color": "red", "colour": "red"}, inputs: `"color": "red"`},
 	"zeroes":      {object: attributes{"stocked": false, "finish": "wax", "height": 2}, inputs: `"stocked": false, "finish": "wax", "height": 2`},
 	"locked":      {object: attributes{"password": "open-sesame"}, inputs: `"password": {"secret": "open-sesame"}`},
-	"bare":        {object: attributes{"light": []any{attributes{"watts": 40, "socket": "e27", "hours": 9}}}, inputs: `"light": {}`},
+	"bare":        {object: attributes{"light": []any{attributes{"watts": 40, "socket": "e27", "hours": 9}}}, inputs: `"light": {"socket": "e27"}`},
 	"nested": {
 		object: attributes{"tags": attributes{"team_name": "a", "empty": ""}, "rule": []any{
 			attributes{"port": 53, "protocol": "udp"}, attributes{"port": 80, "protocol": "tcp", "logged": true},
@@ -78,7 +78,8 @@ func TestImportGivesMinimalInputsAndAnEmptyPreview(t *testing.T) {
 	wantText(t, result.Output, "the importer also returned 1 related")
 	state := s.StateWithSecrets()
 	for name, c := range importCases {
-		wantInputs(t, state, name, c.inputs)
+		// No plan foretells the aisle, so another one could be chosen for a replacement.
+		wantInputs(t, state, name, strings.TrimSuffix(`"aisle": "a1", `+c.inputs, ", "))
 		if id := state.Resources[name].ID; id != name {
 			t.Errorf("the ID of %s is %q", name, id)
 		}

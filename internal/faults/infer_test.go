@@ -83,11 +83,11 @@ func TestImportOfAnObjectThatNoInputsFitGivesTheNearest(t *testing.T) {
 			},
 			attributes{"a": "set", "b": ""}, `{"a": "set"}`,
 		},
-		"defaults that need each other": {
+		"computed values that need each other": {
 			schema.Resource{Schema: fields{
 				"a": text(schema.Schema{Computed: true, RequiredWith: []string{"b"}}), "b": text(schema.Schema{Computed: true, RequiredWith: []string{"a"}}),
 			}},
-			attributes{"a": "x", "b": "y"}, `{}`,
+			attributes{"a": "x", "b": "y"}, `{"a": "x", "b": "y"}`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,10 +1,8 @@
 package infer
 
 import (
-	"cmp"
-	"maps"
-	"math"
 	"slices"
+	"sync"
 
 	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/shape"
@@ -14,48 +12,70 @@ import (
 
 // A Trial is what the provider makes of a configuration.
 type Trial struct {
-	Config tfvalue.Value
 	// Faults counts the validation errors.
 	Faults int
-	// Plan is nil if there is none.
+	// Plan is for the object as it is. It is nil if there is none.
 	Plan *lifecycle.Plan
+	// Create plans a new object, and returns null if that fails. It is nil for too many faults.
+	Create func() tfvalue.Value
 }
 
 // Judge validates a configuration and, if it has no more faults than tolerated, plans it. Only the
 // provider knows its defaults and its rules about several fields.
 type Judge func(config tfvalue.Value, tolerated int) Trial
 
-// Minimal returns the least configuration that is valid and plans no change to an object, or the
-// nearest to one. It starts from all that state could set, and leaves out what makes nothing worse.
+// Minimal returns the least configuration that is valid, plans no change to an object, and would create
+// the same object again. Where none does all that, the earlier aims win. It starts from all that state
+// could set, and leaves out what makes nothing worse.
 func Minimal(root *shape.Node, state tfvalue.Value, judge Judge) tfvalue.Value {
-	s := search{root: root, id: state.Get("id"), judge: judge}
-	s.best = judge(withRequiredEmpty(root, without(root, state, notInput)), math.MaxInt)
+	s := search{root: root, state: state, judge: judge, needed: map[*shape.Node]bool{}}
+	s.best = s.start(withRequiredEmpty(root, without(root, state, notInput)))
+	s.dropUnsetLooking()
+	s.dropNeedless()
 
-	// Most fields go in one trial, also those that are only valid together.
-	s.try(func(field *shape.Node, v tfvalue.Value) bool {
-		return isOptional(field) && !s.isName(field, v) && (field.Schema.Computed || isZero(v))
-	}, func(next Trial) bool { return next.Faults == 0 && distance(next.Plan) == 0 })
-
-	faults := s.best.Faults
-	s.sweep(s.isNoLoss)
-	if s.best.Faults > 0 {
-		// A program that does not validate is of less use than one that plans a change. But a block that
-		// only lacks a value, such as a password, is for the user to complete and not for an update to remove.
-		s.sweep(func(next Trial, field *shape.Node, dropped []tfvalue.Value) bool {
-			return next.Faults < s.best.Faults && !slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return lacksRequired(field, v) })
-		})
+	faults, changes := s.best.Faults, s.best.changes
+	s.mendFaults()
+	s.mendChanges()
+	if s.best.Faults < faults || s.best.changes < changes {
+		s.dropNeedless() // for what a fault had hidden
 	}
-	if s.best.Faults < faults {
-		s.sweep(s.isNoLoss) // for what a fault had hidden
-	}
-	return s.best.Config
+	return s.best.config
 }
 
 type search struct {
 	root  *shape.Node
-	id    tfvalue.Value
+	state tfvalue.Value
 	judge Judge
-	best  Trial
+	best  attempt
+	// needed has the fields with a value that only a create would miss.
+	needed map[*shape.Node]bool
+	// missed has the values that a create is known to miss if they are left out.
+	missed facts
+}
+
+// An attempt is a configuration with its Trial.
+type attempt struct {
+	Trial
+	config tfvalue.Value
+	// changes is the distance of the plan.
+	changes int
+	// unsure returns what a create is not sure to give the new object, or nil if it cannot be planned.
+	// It is asked last, as it costs a plan.
+	unsure func() facts
+}
+
+func (s *search) attempt(config tfvalue.Value, tolerated int) attempt {
+	trial := s.judge(config, tolerated)
+	return attempt{trial, config, distance(trial.Plan), sync.OnceValue(func() facts {
+		if trial.Create == nil {
+			return nil
+		}
+		planned := trial.Create()
+		if planned.IsNull() {
+			return nil
+		}
+		return factsOf(s.root, s.state).beyond(factsOf(s.root, planned))
+	})}
 }
 
 func isOptional(field *shape.Node) bool {
@@ -64,117 +84,151 @@ func isOptional(field *shape.Node) bool {
 
 // isName holds for a value that a program should keep, or a replacement would get another name.
 func (s *search) isName(field *shape.Node, v tfvalue.Value) bool {
-	return !isEmpty(v) && (field.Override.AutoName != nil || v.Equal(s.id) && s.root.Field(field.Name) == field)
+	return !isEmpty(v) && (field.Override.AutoName != nil || v.Equal(s.state.Get("id")) && s.root.Field(field.Name) == field)
+}
+
+// isSuperseded holds for a field that mirrors its successor, or what another resource now manages.
+func isSuperseded(field *shape.Node) bool {
+	return field.Schema.Computed && field.Schema.Deprecated != ""
+}
+
+// dropUnsetLooking deals with most fields in one or two trials, also those that are only valid
+// together. The first leaves out all that a program need not have set, and shows what a create misses.
+func (s *search) dropUnsetLooking() {
+	looksUnset := func(field *shape.Node, v tfvalue.Value) bool {
+		plain := field.Innermost().Schema.Kind != tfschema.Object || isSuperseded(field)
+		return isOptional(field) && !s.isName(field, v) && (field.Schema.Computed && plain || isZero(v))
+	}
+	bare := without(s.root, s.best.config, looksUnset)
+	if bare.Equal(s.best.config) {
+		return
+	}
+	next := s.attempt(bare, s.best.Faults)
+	if len(next.unsure()) > 0 {
+		s.missed = next.unsure().beyond(s.best.unsure())
+	}
+	config := without(s.root, s.best.config, func(field *shape.Node, v tfvalue.Value) bool {
+		if next.unsure() == nil {
+			return looksUnset(field, v) && (isEmpty(v) || !field.Schema.Computed)
+		}
+		return looksUnset(field, v) && !s.isMissed(field, v)
+	})
+	if config.Equal(s.best.config) {
+		return
+	}
+	if !config.Equal(bare) {
+		next = s.attempt(config, s.best.Faults)
+	}
+	// One change could hide behind the end of another, so fewer is not enough.
+	if next.Plan != nil && (next.changes == 0 || next.changes == s.best.changes) && !s.createLoses(next) {
+		s.best = next
+	}
+}
+
+func (s *search) isMissed(field *shape.Node, v tfvalue.Value) bool {
+	return len(s.missed) > 0 && !isSuperseded(field) && factsOf(field, v).overlaps(s.missed)
+}
+
+// createLoses reports whether a create would miss something that it gets from the best configuration.
+func (s *search) createLoses(next attempt) bool {
+	if next.unsure() == nil {
+		return s.best.unsure() != nil
+	}
+	return len(next.unsure()) > 0 && s.best.unsure() != nil && len(next.unsure().beyond(s.best.unsure())) > 0
+}
+
+// A verdict says whether to do without some values of a field. It asks for the trial only if it must.
+type verdict func(field *shape.Node, dropped []tfvalue.Value, trial func() attempt) bool
+
+// dropNeedless tries each field by itself. A create rarely misses one that is not computed and that no
+// update wants, so one plan at the end stands for all of those, unless it shows a loss.
+func (s *search) dropNeedless() {
+	before := s.best
+	s.sweep(0, func(field *shape.Node, dropped []tfvalue.Value, trial func() attempt) bool {
+		return s.isNoLoss(field, dropped, trial, field.Schema.Computed)
+	})
+	hasty := s.best
+	if s.best = before; hasty.config.Equal(before.config) || !s.createLoses(hasty) {
+		s.best = hasty
+		return
+	}
+	s.sweep(0, func(field *shape.Node, dropped []tfvalue.Value, trial func() attempt) bool {
+		return s.isNoLoss(field, dropped, trial, true)
+	})
 }
 
 // isNoLoss reports whether a configuration is as good without some values of a field.
-func (s *search) isNoLoss(next Trial, field *shape.Node, dropped []tfvalue.Value) bool {
+func (s *search) isNoLoss(field *shape.Node, dropped []tfvalue.Value, trial func() attempt, planCreate bool) bool {
+	if slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return s.isMissed(field, v) }) && field.Innermost().Schema.Kind != tfschema.Object {
+		s.needed[field] = true
+		return false
+	}
+	next, allEmpty := trial(), !slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return !isEmpty(v) })
 	switch {
-	case distance(next.Plan) > distance(s.best.Plan):
+	case next.changes > s.best.changes || next.Faults > s.best.Faults:
 		return false
 	case next.Plan == nil: // so nothing shows what is a default
-		return field.Schema.Computed && next.Faults < s.best.Faults ||
-			!slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return !isEmpty(v) })
-	}
-	return next.Faults < s.best.Faults || !s.isName(field, dropped[0])
-}
-
-func (s *search) try(drop match, accept func(Trial) bool) bool {
-	config := without(s.root, s.best.Config, drop)
-	if config.Equal(s.best.Config) {
+		s.needed[field] = s.needed[field] || field.Schema.Computed
+		return allEmpty
+	case s.isName(field, dropped[0]):
+	case isSuperseded(field) || !planCreate:
+		return true
+	case !s.createLoses(next) && (allEmpty || !field.Schema.Computed || next.unsure() != nil):
 		return true
 	}
-	next := s.judge(config, s.best.Faults)
-	accepted := next.Faults <= s.best.Faults && accept(next)
-	if accepted {
-		s.best = next
-	}
-	return accepted
+	s.needed[field] = true
+	return false
 }
 
-// valuesTried bounds the trials for a field that has many values among the elements of a block.
-const valuesTried = 6
-
-// sweep tries to do without each field: in all elements at once, and else one value at a time.
-func (s *search) sweep(accept func(next Trial, field *shape.Node, dropped []tfvalue.Value) bool) {
-	fields, values := s.optionalFields()
-	for _, field := range fields {
-		all := commonestFirst(values[field])
-		if s.try(func(f *shape.Node, _ tfvalue.Value) bool { return f == field },
-			func(next Trial) bool { return accept(next, field, all) }) || len(all) == 1 {
-			continue
-		}
-		for i, value := range all[:min(len(all), valuesTried)] {
-			s.try(func(f *shape.Node, v tfvalue.Value) bool { return f == field && v.Equal(value) },
-				func(next Trial) bool { return accept(next, field, all[i:i+1]) })
-		}
+// mendFaults gives up values for a valid configuration: first those that only a create would miss.
+func (s *search) mendFaults() {
+	if s.best.Faults == 0 {
+		return
 	}
-}
-
-// optionalFields returns those that are still set, the least wanted of a conflicting pair first.
-func (s *search) optionalFields() ([]*shape.Node, map[*shape.Node][]tfvalue.Value) {
-	var fields []*shape.Node
-	values := map[*shape.Node][]tfvalue.Value{}
-	without(s.root, s.best.Config, func(field *shape.Node, v tfvalue.Value) bool {
-		if isOptional(field) {
-			if values[field] == nil {
-				fields = append(fields, field)
-			}
-			values[field] = append(values[field], v)
-		}
-		return false
+	s.sweep(1, func(field *shape.Node, _ []tfvalue.Value, trial func() attempt) bool {
+		return s.best.Faults > 0 && (trial().Plan != nil || field.Schema.Computed) && trial().changes <= s.best.changes
 	})
-	rank := func(field *shape.Node) int {
-		v := values[field][0]
-		isName := s.isName(field, v)
-		return slices.Index([]bool{field.Schema.Deprecated != "", isZero(v), field.Schema.Computed && !isName, !isName, true}, true)
+	// A program that does not validate is of less use than one that plans a change. But what only lacks a
+	// value, such as a password, is for the user to complete and not for an update to remove.
+	if s.best.Faults == 0 || s.lacksOnlySecrets() {
+		return
 	}
-	slices.SortStableFunc(fields, func(a, b *shape.Node) int { return rank(a) - rank(b) })
-	return fields, values
+	s.sweep(1, func(field *shape.Node, dropped []tfvalue.Value, _ func() attempt) bool {
+		return s.best.Faults > 0 && !slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return lacksRequired(field, v) })
+	})
 }
 
-func commonestFirst(values []tfvalue.Value) []tfvalue.Value {
-	counts, distinct := map[string]int{}, map[string]tfvalue.Value{}
-	for _, v := range values {
-		key := v.Key()
-		counts[key]++
-		distinct[key] = v
-	}
-	ordered := make([]tfvalue.Value, 0, len(distinct))
-	for _, key := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
-	}) {
-		ordered = append(ordered, distinct[key])
-	}
-	return ordered
+// lacksOnlySecrets reports whether some of the secrets that are not set would mend every fault.
+func (s *search) lacksOnlySecrets() bool {
+	config, faults := s.best.config, s.best.Faults
+	s.root.Each(func(_ string, secret *shape.Node) {
+		if faults == 0 || !secret.Secret {
+			return
+		}
+		next := assume(s.root, config, tfvalue.Null(), func(field *shape.Node) bool { return field == secret })
+		if next.Equal(config) {
+			return
+		}
+		if left := s.judge(next, -1).Faults; left < faults {
+			config, faults = next, left
+		}
+	})
+	return faults == 0
 }
 
-// distance is zero for an empty plan, and grows with each value that a plan changes. It counts values
-// by their fields, so that a change in a set's element cannot hide another.
-func distance(plan *lifecycle.Plan) int {
-	switch {
-	case plan == nil:
-		return math.MaxInt
-	case plan.Action == lifecycle.NoOp:
-		return 0
+// mendChanges gives up values that only a create would miss, for a plan with fewer changes.
+func (s *search) mendChanges() {
+	if s.best.changes == 0 {
+		return
 	}
-	balance := map[string]int{}
-	var count func(path string, v tfvalue.Value, sign int)
-	count = func(path string, v tfvalue.Value, sign int) {
-		if v.Len() == 0 && !isEmpty(v) {
-			balance[path+"="+v.Key()] += sign
-		} else if v.Kind() == tfschema.Object {
-			balance[path] += sign
-		}
-		for i, elem := range v.Elems() {
-			count(path+"."+v.StepTo(i).Key, elem, sign)
-		}
+	// One value at a time comes first, so that the other elements keep theirs.
+	for _, atOnce := range []bool{false, true} {
+		s.sweep(0, func(field *shape.Node, dropped []tfvalue.Value, trial func() attempt) bool {
+			return s.best.changes > 0 && s.needed[field] && len(dropped) > 1 == atOnce && trial().changes < s.best.changes
+		})
 	}
-	count("", plan.Prior.Value, 1)
-	count("", plan.InPlace, -1)
-	total := 1
-	for _, n := range balance {
-		total += max(n, -n)
+	if s.best.changes > 0 { // it can take several at once
+		s.try(0, func(field *shape.Node, v tfvalue.Value) bool { return s.needed[field] && !s.isName(field, v) },
+			func(trial func() attempt) bool { return trial().changes < s.best.changes })
 	}
-	return total
 }

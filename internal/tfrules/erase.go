@@ -54,3 +54,15 @@ func erase(node *tfschema.Node, v tfvalue.Value, match func(*tfschema.Node) bool
 		}
 	})
 }
+
+// IsWriteOnly reports whether a path through objects and collections ends at a write-only attribute.
+func IsWriteOnly(node *tfschema.Node, path tfvalue.Path) bool {
+	for _, step := range path {
+		if node.Elem != nil {
+			node = node.Elem
+		} else if node = node.Field(step.Key); node == nil {
+			return false
+		}
+	}
+	return node.WriteOnly
+}
