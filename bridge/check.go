@@ -27,6 +27,7 @@ func (s *server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulum
 			inputs, problems = given, nil
 		}
 		checked := secrecy.MarkInputs(c.root, prop.Object(inputs))
+		s.run.checked(req, checked.GetStructValue())
 		return &pulumirpc.CheckResponse{Inputs: checked.GetStructValue(), Failures: failures(problems)}, nil
 	})
 }
