@@ -68,7 +68,7 @@ func (r *Resource) upgradeIdentity(ctx context.Context, stored Stored) (tfvalue.
 	case stored.IdentityVersion > r.Schema.IdentityVersion:
 		return tfvalue.Null(), newerError("identity", stored.IdentityVersion, r.Schema.IdentityVersion)
 	case stored.IdentityVersion == r.Schema.IdentityVersion:
-		return stored.Identity.As(r.Schema.Identity)
+		return tfvalue.FromJSON(stored.Identity.JSON(), r.Schema.Identity)
 	}
 	resp, err := r.session.server.UpgradeResourceIdentity(ctx, &tfprotov6.UpgradeResourceIdentityRequest{
 		TypeName:    r.Type,

@@ -205,8 +205,8 @@ func (b *rebuilder) flattened(l *layout, nesting string, elem *shape.Node, v *st
 func (b *rebuilder) dynamic(v *structpb.Value) tfvalue.Value {
 	content := b.exactNumbers(convert.Untyped(v))
 	if concrete, err := tfschema.ParseType(b.secret.Types[b.key()]); err == nil {
-		if _, err := content.As(concrete); err == nil { // else it was edited to another type
-			return tfvalue.Dynamic(concrete, content)
+		if fitted, err := content.As(concrete); err == nil { // else it was edited to another type
+			return tfvalue.Dynamic(concrete, fitted)
 		}
 	}
 	if content.IsNull() {

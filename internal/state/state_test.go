@@ -123,3 +123,22 @@ func TestStateThatCannotBeReadIsRefusedWithTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestDynamicValuesInsideDynamicValuesAreRebuilt(t *testing.T) {
+	anything := func(name string) *tfschema.Node { return st.Of(name, tfschema.Dynamic) }
+	many := st.Of("many", tfschema.List)
+	many.Elem = anything("")
+	s := dogShape(t, anything("one"), many, st.One(st.Blocks("collar", anything("tag"))))
+	const mixed = `{"type": ["object", {"l": ["list", "dynamic"], "m": ["map", ["tuple", ["dynamic"]]], "n": "dynamic", "z": "dynamic"}], "value": {
+		"l": [{"type": ["set", "number"], "value": [2961068737224365485]}], "m": {"k": [{"type": ["list", "bool"], "value": []}]},
+		"n": {"type": ["map", "string"], "value": null}, "z": null}}`
+	value, err := tfvalue.FromJSON([]byte(strings.ReplaceAll(
+		`{"one": X, "many": [X, {"type": "string", "value": null}, null], "collar": [{"tag": X}, {"tag": X}]}`, "X", mixed)), s.Root.Schema)
+	if err != nil {
+		t.Fatal(err)
+	}
+	stored, err := state.Decode(s, "id", state.Encode(s, lifecycle.Object{Value: value}))
+	if read, _ := tfvalue.FromJSON(stored.Value.JSON(), s.Root.Schema); err != nil || !read.Equal(value) {
+		t.Errorf("%s\ncomes back as %s, %v", value.JSON(), stored.Value.JSON(), err)
+	}
+}

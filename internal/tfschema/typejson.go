@@ -1,73 +1,89 @@
 package tfschema
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 )
 
 var errNotAType = errors.New("not a Terraform type")
 
 // ParseType reads a type in the JSON form that the provider protocol uses, such as ["list","string"].
+// It reads token by token, so that a type of any depth costs one pass.
 func ParseType(data []byte) (*Node, error) {
-	var parts []json.RawMessage
-	if json.Unmarshal(data, &parts) != nil {
-		parts = []json.RawMessage{data}
-	}
-	var name string
-	if len(parts) == 0 || json.Unmarshal(parts[0], &name) != nil {
+	p := typeParser{Decoder: json.NewDecoder(bytes.NewReader(data))}
+	node := p.node()
+	if _, err := p.Token(); p.failed || !errors.Is(err, io.EOF) {
 		return nil, errNotAType
 	}
-	kind := Kind(max(slices.Index(kindNames[:], name), 0))
-	switch {
-	case kind == String || kind == Number || kind == Bool || kind == Dynamic:
-		return &Node{Kind: kind}, nil
-	case kind == None || len(parts) < 2:
-		return nil, errNotAType
-	case kind == Object:
-		return parseObjectType(parts[1])
-	case kind == Tuple:
-		return parseTupleType(parts[1])
-	}
-	elem, err := ParseType(parts[1])
-	if err != nil {
-		return nil, err
-	}
-	return &Node{Kind: kind, Elem: elem}, nil
+	return node, nil
 }
 
-func parseObjectType(data []byte) (*Node, error) {
-	var types map[string]json.RawMessage
-	if err := json.Unmarshal(data, &types); err != nil {
-		return nil, err
+type typeParser struct {
+	*json.Decoder
+	failed bool
+}
+
+func (p *typeParser) next() json.Token {
+	token, err := p.Token()
+	p.failed = p.failed || err != nil
+	return token
+}
+
+func (p *typeParser) expect(delimiter json.Delim) {
+	if p.next() != delimiter {
+		p.failed = true
 	}
-	fields := make([]*Node, 0, len(types))
-	for name, raw := range types {
-		field, err := ParseType(raw)
-		if err != nil {
-			return nil, err
+}
+
+func (p *typeParser) more() bool { return !p.failed && p.More() }
+
+func kindOf(token json.Token) Kind {
+	name, _ := token.(string)
+	return Kind(max(slices.Index(kindNames[:], name), 0))
+}
+
+func (p *typeParser) node() *Node {
+	token := p.next()
+	if token != json.Delim('[') {
+		kind := kindOf(token)
+		p.failed = p.failed || kind != String && kind != Number && kind != Bool && kind != Dynamic
+		return &Node{Kind: kind}
+	}
+	node := &Node{Kind: kindOf(p.next())}
+	switch node.Kind {
+	case List, Set, Map:
+		node.Elem = p.node()
+	case Tuple:
+		for p.expect('['); p.more(); {
+			node.Fields = append(node.Fields, p.node())
 		}
+		p.expect(']')
+	case Object:
+		node = p.object()
+	default:
+		p.failed = true
+	}
+	p.expect(']')
+	return node
+}
+
+func (p *typeParser) object() *Node {
+	var fields []*Node
+	for p.expect('{'); p.more(); {
+		name, _ := p.next().(string)
+		field := p.node()
 		field.Name = name
 		fields = append(fields, field)
 	}
-	return NewObject(fields...), nil
-}
-
-func parseTupleType(data []byte) (*Node, error) {
-	var types []json.RawMessage
-	if err := json.Unmarshal(data, &types); err != nil {
-		return nil, err
+	p.expect('}')
+	if p.more() { // the names of optional attributes, which only a type constraint has
+		p.failed = p.Decode(new([]string)) != nil
 	}
-	tuple := &Node{Kind: Tuple}
-	for _, raw := range types {
-		member, err := ParseType(raw)
-		if err != nil {
-			return nil, err
-		}
-		tuple.Fields = append(tuple.Fields, member)
-	}
-	return tuple, nil
+	return NewObject(fields...)
 }
 
 // TypeJSON returns the node's type in the form that ParseType reads.

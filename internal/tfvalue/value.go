@@ -110,11 +110,6 @@ func ObjectOf(object *tfschema.Node, values []Value) Value {
 	return Value{kind: tfschema.Object, parts: &parts{keys: object.FieldNames(), elems: values}}
 }
 
-// Dynamic wraps v, with its concrete type, for a position whose schema allows any type.
-func Dynamic(concrete *tfschema.Node, v Value) Value {
-	return Value{kind: tfschema.Dynamic, text: concrete.TypeJSON(), parts: &parts{elems: []Value{v}}}
-}
-
 // Kind returns the value's kind, which is None for a null or unknown value.
 func (v Value) Kind() tfschema.Kind { return v.kind }
 
