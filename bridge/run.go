@@ -30,6 +30,10 @@ type progress struct {
 	old shown
 	// current, unless nil, is the object that the resource ends this run with.
 	current *successor
+	// own is the cascade of the resource's own replacement, and doubted one that may have needed it deleted.
+	own, doubted *cascade
+	// gone says that a read has found the old object gone.
+	gone bool
 }
 
 // shown is an object as the engine stores it.
@@ -67,7 +71,8 @@ func (m *runMemory) checked(req *pulumirpc.CheckRequest, inputs *structpb.Struct
 		if len(req.GetOlds().GetFields())+len(req.GetOldOutputs().GetFields()) > 0 {
 			p.old = shown{inputs: req.GetOlds(), outputs: req.GetOldOutputs()}
 		} else {
-			m.cascade = &cascade{root: req.GetUrn(), old: p.old, inputs: inputs}
+			p.own = &cascade{root: req.GetUrn(), old: p.old, inputs: inputs}
+			m.cascade = p.own
 		}
 	})
 }
@@ -91,7 +96,8 @@ func (m *runMemory) diffed(req *pulumirpc.DiffRequest, resp *pulumirpc.DiffRespo
 				p.current = held
 			}
 		case m.cascade == nil:
-			m.cascade = &cascade{root: req.GetUrn(), old: p.old, inputs: req.GetNews()}
+			p.own = &cascade{root: req.GetUrn(), old: p.old, inputs: req.GetNews()}
+			m.cascade = p.own
 		}
 	})
 }
@@ -100,7 +106,7 @@ func (m *runMemory) diffed(req *pulumirpc.DiffRequest, resp *pulumirpc.DiffRespo
 func (m *runMemory) applying(urn string) {
 	m.edit(urn, func(p *progress) {
 		m.endCascade(urn)
-		p.old = shown{}
+		*p = progress{checked: p.checked, current: p.current}
 	})
 }
 
@@ -113,14 +119,28 @@ func (m *runMemory) applied(urn string, made *successor) {
 	})
 }
 
-// deleting notes a Delete, and returns the object that the resource ends this run with, or nil.
-func (m *runMemory) deleting(urn string) (current *successor) {
+// deleting notes a Delete, and returns what is known of the resource.
+func (m *runMemory) deleting(urn string) (known progress) {
 	m.edit(urn, func(p *progress) {
-		m.endCascade(urn)
-		current = p.current
+		if m.endCascade(urn); p.own != nil {
+			p.own.deleted.Store(true)
+		}
+		known = *p
 	})
-	return current
+	return known
 }
+
+// doubt notes that a cascade has kept a dependent that it may have had to take.
+func (m *runMemory) doubt(urn string, k *cascade) { m.edit(urn, func(p *progress) { p.doubted = k }) }
+
+// doubtedIn returns that cascade, or nil.
+func (m *runMemory) doubtedIn(urn string) (k *cascade) {
+	m.edit(urn, func(p *progress) { k = p.doubted })
+	return k
+}
+
+// vanished notes that a resource's old object needs no delete.
+func (m *runMemory) vanished(urn string) { m.edit(urn, func(p *progress) { p.gone = true }) }
 
 // deleted notes that a resource has no object left.
 func (m *runMemory) deleted(urn string) { m.edit(urn, func(p *progress) { p.current = nil }) }

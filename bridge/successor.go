@@ -38,7 +38,11 @@ func (c *resourceCall) unchanged(object lifecycle.Object, outputs *structpb.Stru
 
 // deleteSparingSuccessor deletes an object, unless that would delete the one that has replaced it.
 func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old lifecycle.Object) error {
-	next := c.server.run.deleting(c.urn)
+	known := c.server.run.deleting(c.urn)
+	if known.gone {
+		return nil
+	}
+	next := known.current
 	// An engine, which gives its status address, never deletes what it has just made. Other callers may.
 	if next == nil || req.GetResourceStatusAddress() == "" && (next.outputs == nil || proto.Equal(next.outputs, req.GetProperties())) {
 		c.server.run.deleted(c.urn)

@@ -19,6 +19,9 @@ func (c *resourceCall) ownReasonToReplace(req *pulumirpc.DiffRequest, prior life
 	if prior.Tainted {
 		return "its create failed", nil
 	}
+	if reason := c.wentWithParent(prior); reason != "" {
+		return reason, nil
+	}
 	check := c.shape.Override.ReplaceUnready
 	if check == nil {
 		return "", nil

@@ -6,6 +6,7 @@
 package replacement
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,15 +32,26 @@ type Evidence struct {
 	kept map[string]bool
 	// changed has the new value of each text that changes, which may be unknown.
 	changed map[string]tfvalue.Value
-	// unique are the IDs that no program would spell out for itself.
-	unique map[string]bool
-	texts  phrases
+	ids     map[string]idKind
+	texts   phrases
 }
+
+// idKind says how likely a program is to spell out an ID for itself, rather than refer to it.
+type idKind uint8
+
+const (
+	// ordinary IDs can be put together from what stays: "shop", "arn:aws:s3:::shop", "443".
+	ordinary idKind = iota
+	// composed IDs hold an input that changes: "ann@shop".
+	composed
+	// generated IDs begin or end with something that the provider made up: "vpc-0a1b".
+	generated
+)
 
 // Add takes in one more object.
 func (e *Evidence) Add(r Replaced) {
 	if e.kept == nil {
-		e.kept, e.changed, e.unique = map[string]bool{}, map[string]tfvalue.Value{}, map[string]bool{}
+		e.kept, e.changed, e.ids = map[string]bool{}, map[string]tfvalue.Value{}, map[string]idKind{}
 	}
 	before, after := setOf(r.Before), setOf(r.After)
 	for text := range after {
@@ -56,7 +68,7 @@ func (e *Evidence) Add(r Replaced) {
 		if _, isOutput := e.changed[r.ID]; !isOutput {
 			e.change(r.ID, tfvalue.Unknown())
 		}
-		e.unique[r.ID] = e.isUnique(r.ID, setOf(r.Inputs))
+		e.ids[r.ID] = e.kindOfID(r.ID, slices.Collect(maps.Keys(setOf(r.Inputs))))
 	}
 }
 
@@ -83,30 +95,26 @@ func (e *Evidence) compare(before, after tfvalue.Value) {
 	}
 }
 
-// isUnique tells an ID such as "vpc-0a1b" or "ann@shop", where ann changes, from one that a program could
-// have put together from what stays: "shop", "arn:aws:s3:::shop" or "443".
-func (e *Evidence) isUnique(id string, configured map[string]bool) bool {
-	const longestPort = 5
-	if configured[id] || len(id) <= longestPort && strings.Trim(id, digits) == "" {
-		return false
-	}
-	for text := range configured {
-		if _, changes := e.changed[text]; changes && !e.kept[text] && !isWeak(text) && holdsWords(id, text) {
-			return true
-		}
-	}
+func (e *Evidence) kindOfID(id string, configured []string) idKind {
+	const digits, longestPort = "0123456789", 5
 	words := strings.FieldsFunc(id, func(r rune) bool { return !isWordPart(r) })
-	return len(words) > 0 && slices.ContainsFunc([]string{words[0], words[len(words)-1]}, func(word string) bool {
-		for text := range configured {
-			if holdsWords(text, word) {
-				return false
-			}
-		}
-		return strings.ContainsAny(word, digits)
-	})
+	madeUp := func(word string) bool {
+		return strings.ContainsAny(word, digits) && !slices.ContainsFunc(configured, func(text string) bool { return holdsWords(text, word) })
+	}
+	changesInside := func(text string) bool {
+		_, changes := e.changed[text]
+		return changes && !e.kept[text] && !isWeak(text) && holdsWords(id, text)
+	}
+	switch {
+	case len(words) == 0 || slices.Contains(configured, id) || len(id) <= longestPort && strings.Trim(id, digits) == "":
+		return ordinary
+	case madeUp(words[0]) || madeUp(words[len(words)-1]):
+		return generated
+	case slices.ContainsFunc(configured, changesInside):
+		return composed
+	}
+	return ordinary
 }
-
-const digits = "0123456789"
 
 // textOf returns a primitive as it reads inside a text, and "" for any other value.
 func textOf(v tfvalue.Value) string {

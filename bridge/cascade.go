@@ -1,0 +1,86 @@
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/lifecycle"
+	"github.com/planbridge/planbridge/internal/replacement"
+	"github.com/planbridge/planbridge/internal/tfvalue"
+)
+
+// cascade is a replacement that deletes first, with the dependents that it has taken so far.
+type cascade struct {
+	// root is the replaced resource, and inputs are its new object's. Both are empty if another provider
+	// instance serves it.
+	root   string
+	inputs *structpb.Struct
+	old    shown
+	// deleted says that the root's Delete has come, so that this is no preview.
+	deleted atomic.Bool
+
+	mutex    sync.Mutex
+	planned  bool
+	evidence replacement.Evidence
+}
+
+// isBlind reports whether the replaced object's old values are out of sight.
+func (k *cascade) isBlind() bool { return len(k.old.outputs.GetFields()) == 0 }
+
+// rootName names the replaced resource in messages.
+func (k *cascade) rootName() string {
+	if k.isBlind() {
+		return "a resource that it refers to"
+	}
+	_, name := splitURN(k.root)
+	return fmt.Sprintf("%q", name)
+}
+
+// planRoot adds the replaced resource to the evidence. Most replacements have no dependent to ask about,
+// so this waits for the first.
+func (k *cascade) planRoot(ctx context.Context, s *server) error {
+	if k.planned || k.root == "" {
+		return nil
+	}
+	_, err := handleResource(ctx, s, k.root, func(c *resourceCall) (*lifecycle.Plan, error) {
+		plan, err := c.planApply(lifecycle.Object{}, k.inputs, nil, nil)
+		if err == nil {
+			k.evidence.Add(c.asReplaced(k.old, plan))
+		}
+		return plan, err
+	})
+	k.planned = err == nil
+	return err
+}
+
+func (c *resourceCall) asReplaced(old shown, plan *lifecycle.Plan) replacement.Replaced {
+	r := replacement.Replaced{
+		Inputs: asSeenByProgram(old.inputs), Before: asSeenByProgram(old.outputs),
+		After: asSeenByProgram(c.preview(plan.Planned.Value)), NewID: c.idOf(plan.Planned, ""),
+	}
+	if r.ID = old.id; r.ID == "" {
+		r.ID = r.Before.Get("id").Text() // a Check shows no ID
+	} else if r.ID == noID {
+		r.ID = ""
+	}
+	return r
+}
+
+func asSeenByProgram(properties *structpb.Struct) tfvalue.Value {
+	if len(properties.GetFields()) == 0 {
+		return tfvalue.Null()
+	}
+	visible := map[string]tfvalue.Value{}
+	for key, v := range properties.GetFields() {
+		if !strings.HasPrefix(key, "__") {
+			visible[key] = convert.Untyped(v)
+		}
+	}
+	return tfvalue.Object(visible)
+}
