@@ -13,7 +13,6 @@ import (
 	"github.com/planbridge/planbridge/internal/diff"
 	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/secrecy"
-	"github.com/planbridge/planbridge/internal/shape"
 )
 
 // Diff plans a change, and tells the engine what it is.
@@ -21,6 +20,9 @@ func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.DiffResponse, error) {
 		if refresh, ok := s.refreshes.take(c.urn); ok && refresh.askedFor(req) {
 			return c.diffRefresh(req, refresh), nil
+		}
+		if referring := referringInputs(req); len(referring) > 0 && !s.run.wasChecked(c.urn) {
+			return c.diffDependent(ctx, req, referring)
 		}
 		plan, err := c.planDiff(req)
 		if err != nil {
@@ -102,10 +104,4 @@ func (c *resourceCall) secrecyChanges(req *pulumirpc.DiffRequest, prior lifecycl
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// createsFirst chooses the order of a replacement. Providers are written for Terraform's, which deletes
-// first; only a generated name is sure not to collide with the old object's.
-func (c *resourceCall) createsFirst(news *structpb.Struct) bool {
-	return shape.Chosen(c.shape.Override.CreateFirst, c.server.pkg.CreateFirst || hasGeneratedName(c.root, news.GetFields()))
 }

@@ -38,6 +38,9 @@ type Package struct {
 	// CreateFirst makes replacements create the new object before they delete the old one, unless a
 	// resource's override or the user says otherwise.
 	CreateFirst bool
+	// CreateFirstUnlessNamed is pulumi-terraform-bridge's order: CreateFirst, but for an object to which
+	// the program gives a name that could have been generated. It wins over CreateFirst.
+	CreateFirstUnlessNamed bool
 	// RefreshBeforeUpdate makes the engine read each object before it plans, as Terraform does.
 	RefreshBeforeUpdate bool
 	// Classic, unless nil, says which Terraform types are still held on the SDK's older lifecycle.

@@ -12,12 +12,12 @@ import (
 // plan plans the call's configuration against a prior object, which is zero for a create.
 func (c *resourceCall) plan(prior lifecycle.Object, ignoreChanges []string) (*lifecycle.Plan, error) {
 	c.reportLifecycle()
-	plan, err := c.resource.Plan(c.ctx, c.sparingUnchangedFiles(lifecycle.Change{
+	plan, err := c.planChange(c.sparingUnchangedFiles(lifecycle.Change{
 		Prior:  prior,
 		Config: c.config,
 		Ignore: append(c.ignoredPaths(ignoreChanges), generatedNames(c.root, c.inputs.GetStructValue().GetFields())...),
 		Adjust: c.onPlan(),
-	}))
+	}), ignoreChanges)
 	if err == nil {
 		c.learn(plan.Planned.Value)
 	}

@@ -54,6 +54,7 @@ func TestFilteredDifferencesAreReal(t *testing.T) {
 		"StateFunc keeps":               cross.ReplacedPrivate,
 		"an update fails":               cross.UpdateAfterFailure,
 		"a replacement spreads":         cross.DependentGuessed,
+		"a replacement creates first":   cross.SuccessorSpared,
 		"an upgrader runs":              cross.SavedOnlyOnChange,
 	} {
 		wantIntended(t, namedResult(t, name), want)
@@ -84,8 +85,9 @@ func TestWhatAPreviewPromisesDiffers(t *testing.T) {
 		{Steps: []cross.Step{{Package: fickle, HCL: named(`"a"`)}, {HCL: named(`unknown("b")`)}}},
 	})
 	wantIntended(t, results[0], cross.DeleteNotPreviewed)
-	wantDifference(t, "a dependent", results[1],
-		cross.Difference{Step: 2, Where: "preview: action", Terraform: "none", Pulumi: "replace, deleting first"})
+	if report := results[1].Report(); report != "" {
+		t.Errorf("a dependent whose value stays:\n%s", report)
+	}
 	wantText(t, fmt.Sprint(results[2].Intended), string(cross.SparedByKnownValue))
 	wantText(t, results[2].Report(), "step 2: apply: error", "expected resource operations")
 	wantIntended(t, results[3], cross.SecrecyOnly)

@@ -194,6 +194,9 @@ func (c *comparison) apply(tf, pu trace.Step) {
 	theirs := slices.Concat(tf.Plan.Resource(c.address).Calls, tf.Apply.Resource(c.address).Calls)
 	ours := pu.Apply.Resource(c.address)
 	tfApplies, puApplies := trace.Only(trace.Apply, theirs), ours.Of(trace.Apply)
+	if c.successorSpared(tfApplies, puApplies) {
+		tfApplies = tfApplies[:1]
+	}
 	if !c.texts("apply: operations", operations(tfApplies), operations(puApplies)) {
 		return
 	}

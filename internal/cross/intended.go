@@ -37,6 +37,7 @@ const (
 	SavedOnlyOnChange  Intended = "Upgraded state is saved with the next change"
 	SparedByKnownValue Intended = "A replacement is decided again once its values are known"
 	SecrecyOnly        Intended = "A change of secrecy alone is an update by each tool's own rule"
+	SuccessorSpared    Intended = "An old object with the new one's ID is not deleted"
 	PreviewNotBinding  Intended = "A preview does not bind the update"
 )
 
@@ -124,6 +125,19 @@ func (c *comparison) replacedPrivate(tf, pu *trace.Call) allowance {
 	return func(field string, _ tfvalue.Path) bool {
 		return c.excuse(ReplacedPrivate, field == "PlannedIdentity" || differs && slices.Contains([]string{trace.PlannedPrivate, "Delete.Get", "Delete.Timeout"}, field))
 	}
+}
+
+// successorSpared reports whether Terraform ends a replacement by deleting the ID that it has just made,
+// and Pulumi stops short of that. A type with no ID has its whole state for one.
+func (c *comparison) successorSpared(tf, pu []*trace.Call) bool {
+	if operations(tf) != "create, delete" || operations(pu) != "create" {
+		return false
+	}
+	made, deleted := tf[0].State.Value(), tf[1].Field(trace.PriorState).Value()
+	if made.Type().HasAttribute("id") {
+		made, deleted = made.GetAttr("id"), deleted.GetAttr("id")
+	}
+	return c.excuse(SuccessorSpared, made.RawEquals(deleted))
 }
 
 // action returns Pulumi's action, but none for the update that the engine adds by itself after a failure.
