@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/planbridge/planbridge/internal/clitest"
 	"github.com/planbridge/planbridge/internal/pulumicli"
 	"github.com/planbridge/planbridge/internal/toolchain"
@@ -104,4 +106,47 @@ func TestAChangedExecutableRunsOnlyOnceItIsAcceptedAndReplacesNothing(t *testing
 	clitest.Check(t, os.Remove(executable))
 	stack.Run("package", "add", pluginName, write(t, executable+"_v4.0.0", random))
 	stack.WantChanges(stack.Run("up", "--skip-preview"), nil)
+}
+
+const kennel = `
+resources:
+  dog: {type: "pet:Dog", properties: {collar: {color: red}, toys: [ball]}}
+  house: {type: "pet:index/doghouse:Doghouse"}
+`
+
+func TestAnUpgradeChangesNoResourceAndSaysFirstWhatItBreaks(t *testing.T) {
+	stack, executables := newStack(t, newMirror(t)), t.TempDir()
+	stack.Env = append(stack.Env, "PET_OWNER=somebody")
+	wantOutput := func(result pulumicli.Result, text string) {
+		t.Helper()
+		if !strings.Contains(result.Output, text) {
+			t.Errorf("no %q in\n%s", text, result.Output)
+		}
+	}
+	wantOutput(stack.Run("package", "add", pluginName, petIn(t, executables, first)), "Wrote "+petLock)
+	edit(t, stack, kennel)
+	stack.Run("up", "--skip-preview")
+
+	clitest.Check(t, os.Remove(filepath.Join(stack.Dir, petLock))) // as in a project that never had one
+	stack.Run("package", "add", pluginName, petIn(t, executables, renaming))
+	before := filesIn(t, stack.Dir)
+	breaking := petIn(t, executables, removing)
+	wantOutput(stack.Fail("package", "add", pluginName, breaking), "age is gone")
+	wantOutput(stack.Run("package", "get-schema", pluginName, breaking), "age is gone")
+	clitest.Check(t, os.RemoveAll(filepath.Join(stack.Dir, "sdks"))) // as in a clone
+	stack.Run("install")
+	if diff := cmp.Diff(before, filesIn(t, stack.Dir)); diff != "" {
+		t.Error(diff)
+	}
+	stack.WantChanges(stack.Run("up", "--skip-preview"), nil)
+
+	clitest.Check(t, os.RemoveAll(filepath.Join(stack.Dir, "sdks")))
+	clitest.Check(t, os.Remove(filepath.Join(stack.Dir, petLock)))
+	stack.WriteProgram("")
+	stack.Run("refresh", "--skip-preview", "--expect-no-changes")
+	resources := stack.State().Resources
+	if got := fmt.Sprint(resources["dog"].Outputs["collar"], resources["dog"].Outputs["toys"], " ", resources["house"].ID); got != "map[color:red] [ball] pet_doghouse" {
+		t.Errorf("the stack has %s", got)
+	}
+	stack.WantChanges(stack.Run("destroy", "--skip-preview"), map[string]string{"dog": "delete", "house": "delete"})
 }

@@ -16,6 +16,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/planbridge/planbridge/internal/adapter/pin"
+	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/prc/binary"
 )
 
 // parameters are saved in a project's SDK and in its stacks, as JSON. Later runs get nothing else.
@@ -23,6 +25,14 @@ type parameters struct {
 	Name string `json:"name"`
 	pin.Pin
 	selection
+	// Names is a lock of only the names that are not the defaults, so that a stack needs no project's file.
+	Names string `json:"names,omitempty"`
+}
+
+// source returns the provider, narrowed to the selection.
+func (p parameters) source(ctx context.Context) (seam.Source, error) {
+	executable, err := p.Executable(ctx)
+	return selected{seam.Unseal(binary.New(executable)), p.selection}, err
 }
 
 func (p *parameters) flags() *pflag.FlagSet {
@@ -42,15 +52,18 @@ func usage() string {
   pulumi package add planbridge PATH [VERSION] [-- FLAGS]
 
 Flags:
-` + new(parameters).flags().FlagUsages()
+` + new(parameters).flags().FlagUsages() + `
+A release that can break programs is refused until ` + acceptVariable + `=NAME@VERSION accepts it.
+`
 }
 
 func misuse(problem string) error { return errors.New(problem + "\n\n" + usage()) }
 
 var packageName = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
 
-// fromArguments reads what follows `pulumi package add planbridge`, and pins the provider.
-func fromArguments(ctx context.Context, args []string) (p parameters, err error) {
+// fromArguments reads what follows `pulumi package add planbridge`, and pins the provider. A relative
+// path starts in dir, or with none in the working directory.
+func fromArguments(ctx context.Context, dir string, args []string) (p parameters, err error) {
 	flags := p.flags()
 	if err := flags.Parse(args); err != nil {
 		return p, misuse(err.Error())
@@ -59,8 +72,8 @@ func fromArguments(ctx context.Context, args []string) (p parameters, err error)
 	switch {
 	case source == "" || flags.NArg() > 2:
 		return p, misuse("name one provider, and at most one version")
-	case isPath(source):
-		p.Pin, err = pin.Local(source, p.Address, version)
+	case isPath(dir, source):
+		p.Pin, err = pin.Local(within(dir, source), p.Address, version)
 	case p.Address != "":
 		return p, misuse("--address goes with a path, and there is no file " + source)
 	default:
@@ -76,10 +89,17 @@ func fromArguments(ctx context.Context, args []string) (p parameters, err error)
 }
 
 // isPath also holds for a missing file that is plainly meant as one, so that no registry is asked for it.
-func isPath(source string) bool {
-	info, err := os.Stat(source)
+func isPath(dir, source string) bool {
+	info, err := os.Stat(within(dir, source))
 	return err == nil && !info.IsDir() ||
 		filepath.IsAbs(source) || strings.ContainsAny(source[:1], ".~") || strings.HasPrefix(filepath.Base(source), pin.FilePrefix)
+}
+
+func within(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }
 
 // fromSaved refuses a field that it does not know, which a later plugin may rely on.

@@ -10,9 +10,9 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/internal/enginelog"
 	"github.com/planbridge/planbridge/internal/pkgschema"
 	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/prc/binary"
 )
 
 // plugin is the bridge of whichever package Parameterize names.
@@ -23,10 +23,15 @@ type plugin struct {
 
 	handshake *pulumirpc.ProviderHandshakeRequest
 	saved     []byte
+	// commandLine returns the words of the user's command.
+	commandLine func() []string
 }
 
 func newPlugin() *plugin {
-	return &plugin{Server: bridge.New(bridge.Package{Name: pluginName, Version: pluginVersion, Upstream: seam.Seal(noProvider{})})}
+	return &plugin{
+		Server:      bridge.New(bridge.Package{Name: pluginName, Version: pluginVersion, Upstream: seam.Seal(noProvider{})}),
+		commandLine: enginesCommandLine,
+	}
 }
 
 type noProvider struct{}
@@ -50,11 +55,11 @@ func (*plugin) GetPluginInfo(context.Context, *emptypb.Empty) (*pulumirpc.Plugin
 
 // Parameterize gets a user's arguments when the package is added, and the saved parameters ever after.
 func (p *plugin) Parameterize(ctx context.Context, req *pulumirpc.ParameterizeRequest) (*pulumirpc.ParameterizeResponse, error) {
-	chosen, err := parametersOf(ctx, req)
+	chosen, err := p.parametersOf(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	executable, err := chosen.Executable(ctx)
+	source, err := chosen.source(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +69,7 @@ func (p *plugin) Parameterize(ctx context.Context, req *pulumirpc.ParameterizeRe
 	}
 	server := bridge.New(bridge.Package{
 		Name: chosen.Name, Version: chosen.Version, Address: chosen.Address,
-		Upstream: seam.Seal(selected{seam.Unseal(binary.New(executable)), chosen.selection}),
+		Upstream: seam.Seal(source), Lock: chosen.Names,
 	})
 
 	p.mutex.Lock()
@@ -75,11 +80,33 @@ func (p *plugin) Parameterize(ctx context.Context, req *pulumirpc.ParameterizeRe
 	return &pulumirpc.ParameterizeResponse{Name: chosen.Name, Version: chosen.Version}, err
 }
 
-func parametersOf(ctx context.Context, req *pulumirpc.ParameterizeRequest) (parameters, error) {
+func (p *plugin) parametersOf(ctx context.Context, req *pulumirpc.ParameterizeRequest) (parameters, error) {
 	if value := req.GetValue(); value != nil {
 		return fromSaved(value.GetValue())
 	}
-	return fromArguments(ctx, req.GetArgs().GetArgs())
+	args := req.GetArgs().GetArgs()
+	chosen, err := fromArguments(ctx, "", args)
+	if err != nil {
+		return chosen, err
+	}
+	doing := purposeOf(p.commandLine())
+	project, found := findProject(doing)
+	if !found {
+		return chosen, nil
+	}
+	log := enginelog.New(func(text string) string { return text }) // no secret is known yet
+	defer log.Close()
+	if address := p.handshake.GetEngineAddress(); address != "" {
+		if err := log.Connect(address); err != nil {
+			return chosen, err
+		}
+	}
+	chosen.Names, err = addition{
+		parameters: chosen, args: args, project: project, purpose: doing,
+		warn: func(text string) { log.Say(pulumirpc.LogSeverity_WARNING, "", text) },
+		tell: func(text string) { log.Say(pulumirpc.LogSeverity_INFO, "", text) },
+	}.holdNames(ctx)
+	return chosen, err
 }
 
 // GetSchema adds the parameters to the package's schema, which is how Pulumi comes to save them.

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -83,7 +85,7 @@ func (m mirror) moveTo(t *testing.T, cli string) {
 type packageSchema struct {
 	Name, Version        string
 	Parameterization     pkgschema.Parameterization
-	Resources, Functions map[string]json.RawMessage
+	Resources, Functions map[string]struct{ InputProperties map[string]json.RawMessage }
 }
 
 func (s packageSchema) saved(t *testing.T) parameters {
@@ -107,11 +109,21 @@ func describe(t *testing.T, req *pulumirpc.ParameterizeRequest) (schema packageS
 	return schema, json.Unmarshal([]byte(resp.GetSchema()), &schema)
 }
 
+func withArguments(args ...string) *pulumirpc.ParameterizeRequest {
+	return &pulumirpc.ParameterizeRequest{
+		Parameters: &pulumirpc.ParameterizeRequest_Args{Args: &pulumirpc.ParameterizeRequest_ParametersArgs{Args: args}},
+	}
+}
+
+func withValue(saved []byte) *pulumirpc.ParameterizeRequest {
+	return &pulumirpc.ParameterizeRequest{
+		Parameters: &pulumirpc.ParameterizeRequest_Value{Value: &pulumirpc.ParameterizeRequest_ParametersValue{Value: saved}},
+	}
+}
+
 func tryToAdd(t *testing.T, args ...string) (packageSchema, error) {
 	t.Helper()
-	return describe(t, &pulumirpc.ParameterizeRequest{
-		Parameters: &pulumirpc.ParameterizeRequest_Args{Args: &pulumirpc.ParameterizeRequest_ParametersArgs{Args: args}},
-	})
+	return describe(t, withArguments(args...))
 }
 
 func add(t *testing.T, args ...string) packageSchema {
@@ -123,9 +135,7 @@ func add(t *testing.T, args ...string) packageSchema {
 
 func openBytes(t *testing.T, saved []byte) error {
 	t.Helper()
-	_, err := describe(t, &pulumirpc.ParameterizeRequest{
-		Parameters: &pulumirpc.ParameterizeRequest_Value{Value: &pulumirpc.ParameterizeRequest_ParametersValue{Value: saved}},
-	})
+	_, err := describe(t, withValue(saved))
 	return err
 }
 
@@ -162,7 +172,7 @@ func TestAPathTellsTheAddressAndTheVersion(t *testing.T) {
 		if got := fmt.Sprint(schema.Name, " ", saved.Address, " ", schema.Version); got != want || saved.Path != words[0] {
 			t.Errorf("%s gives %s at %s, want %s", args, got, saved.Path, want)
 		}
-		if schema.Resources[schema.Name+":index/pet:Pet"] == nil {
+		if _, ok := schema.Resources[schema.Name+":index/pet:Pet"]; !ok {
 			t.Errorf("%s has the resources %s", args, slices.Sorted(maps.Keys(schema.Resources)))
 		}
 	}
@@ -279,14 +289,9 @@ func TestAChangedExecutableIsRefusedWhereverItComesFrom(t *testing.T) {
 	foreign.Platform, foreign.Checksum, foreign.Hashes = "plan9_arm", "another", []string{signed}
 
 	m.moveTo(t, terraform)
-	for _, saved := range []parameters{byPath, foreign, byAddress} {
-		clitest.Check(t, open(t, saved))
-		executable, err := saved.Executable(t.Context())
-		clitest.Check(t, err)
-		write(t, executable, random+"# changed\n")
-		wantError(t, open(t, saved), "is not the executable that was added")
-		clitest.Check(t, os.Remove(executable))
-	}
+	write(t, byPath.Path, random+"# changed\n")
+	wantError(t, open(t, byPath), "is not the executable that was added")
+	clitest.Check(t, os.Remove(byPath.Path))
 	wantError(t, open(t, unversioned), "terraform-provider-random is missing", "no version")
 	unsigned := foreign
 	unsigned.Hashes = nil
@@ -296,4 +301,50 @@ func TestAChangedExecutableIsRefusedWhereverItComesFrom(t *testing.T) {
 	wantError(t, open(t, byPath), "is missing", "is not the executable that was added")
 	wantError(t, open(t, byAddress), "checksums")
 	wantError(t, open(t, foreign), "checksums")
+}
+
+func TestADamagedCacheIsFilledAgain(t *testing.T) {
+	random, terraform := standIn(t, toolchain.RandomProvider), clitest.Tool(t, toolchain.Terraform)
+	m := newMirror(t)
+	signed := m.publish(t, "registry.terraform.io/hashicorp/random", "3.9.0", random)
+	m.moveTo(t, terraform)
+	native := add(t, "hashicorp/random", "3.9.0").saved(t)
+	foreign := native
+	foreign.Platform, foreign.Checksum, foreign.Hashes = "plan9_arm", "another", []string{signed}
+	cache, err := os.UserCacheDir()
+	clitest.Check(t, err)
+	writeOver := func(pattern, content string) error {
+		files, err := filepath.Glob(filepath.Join(cache, "planbridge", pattern))
+		for _, file := range files {
+			err = errors.Join(err, os.RemoveAll(file), os.WriteFile(file, []byte(content), 0o600))
+		}
+		if len(files) == 0 {
+			return errors.New("nothing matches " + pattern)
+		}
+		return err
+	}
+
+	for name, c := range map[string]struct {
+		saved  parameters
+		damage func(executable string) error
+	}{
+		"cut short":            {native, func(executable string) error { return os.Truncate(executable, 5) }},
+		"not executable":       {native, func(executable string) error { return os.Chmod(executable, 0o600) }},
+		"a file for a folder":  {native, func(string) error { return writeOver("providers-1/*[^k]", "") }},
+		"checksums of zeros":   {native, func(string) error { return writeOver("checksums-1/*", "\x00\x00\x00\x00") }},
+		"its checksum emptied": {foreign, func(string) error { return writeOver("providers-1/*/checksum", "") }},
+	} {
+		executable, err := c.saved.Executable(t.Context())
+		clitest.Check(t, err)
+		clitest.Check(t, c.damage(executable))
+		var runs sync.WaitGroup
+		for range 2 {
+			runs.Go(func() {
+				if err := open(t, c.saved); err != nil {
+					t.Errorf("%s: %v", name, err)
+				}
+			})
+		}
+		runs.Wait()
+	}
 }

@@ -14,18 +14,34 @@ type Changes struct {
 	Breaking []string
 	// Added are the types and fields that the older lock does not hold.
 	Added []string
+	// LeftOut are the types that are gone because Leeway.LeavesOut says so.
+	LeftOut []string
 	// FirstLock says that the older lock holds nothing at all.
 	FirstLock bool
 }
 
 // Compare lists how one lock's text differs from an older one's.
 func Compare(beforeText, nowText string) (Changes, error) {
+	return Leeway{}.Compare(beforeText, nowText)
+}
+
+// Leeway names the differences that do not count as breaking.
+type Leeway struct {
+	// LeavesOut, unless nil, reports the Terraform names of types that were asked to go.
+	LeavesOut func(typeName string) bool
+	// Required lets an optional input become required. In one release of an SDKv2 provider, that depends
+	// on whether an environment variable supplies its default.
+	Required bool
+}
+
+// Compare lists how one lock's text differs from an older one's.
+func (l Leeway) Compare(beforeText, nowText string) (Changes, error) {
 	before, beforeErr := Parse(beforeText)
 	now, nowErr := Parse(nowText)
 	if err := errors.Join(beforeErr, nowErr); err != nil {
 		return Changes{}, err
 	}
-	c := comparison{Changes: Changes{FirstLock: len(before.sections) == 0}}
+	c := comparison{Changes: Changes{FirstLock: before.Empty()}, leeway: l}
 	for _, old := range before.sections {
 		var err error
 		if c.before, err = before.read(old); err != nil {
@@ -36,6 +52,10 @@ func Compare(beforeText, nowText string) (Changes, error) {
 			return Changes{}, err
 		}
 		c.key, c.seen = old.key, map[[2]string]bool{}
+		if current == nil && l.LeavesOut != nil && l.LeavesOut(old.name) {
+			c.LeftOut = append(c.LeftOut, old.token)
+			continue
+		}
 		if current == nil {
 			c.breaks("", "%s is gone", old.token)
 			continue
@@ -55,6 +75,7 @@ func Compare(beforeText, nowText string) (Changes, error) {
 
 type comparison struct {
 	Changes
+	leeway      Leeway
 	key         key
 	before, now objects
 	// seen holds the pairs of object types that are compared already.
@@ -106,7 +127,7 @@ func (c *comparison) field(path string, old, current field) {
 		c.breaks(path, "can no longer be set")
 		return
 	}
-	if current.use == required && old.use != required {
+	if current.use == required && old.use != required && !c.leeway.Required {
 		c.breaks(path, "is now required")
 	}
 	if old.object() != "" && current.object() != "" {

@@ -18,7 +18,10 @@ const (
 	providerWord = "provider"
 	secretWord   = "secret"
 	typeMark     = "@"
+	conflictMark = "<<<<<<<"
 )
+
+var errConflict = errors.New("a merge conflict starts here, at " + conflictMark)
 
 var kindWords = []string{shape.Resource: "resource", shape.DataSource: "data", shape.Ephemeral: "ephemeral", shape.Function: "function"}
 
@@ -62,7 +65,7 @@ func Parse(text string) (*File, error) {
 	f := &File{text: strings.TrimPrefix(text, "\ufeff"), byKey: map[key]*section{}}
 	first, _, _ := strings.Cut(strings.TrimSpace(f.text), "\n")
 	if first = strings.TrimSpace(first); first != "" && first != firstLine {
-		return nil, fmt.Errorf("the lock must be UTF-8 text whose first line is %q", firstLine)
+		return nil, f.errorAt(0, fmt.Errorf("the lock must be UTF-8 text whose first line is %q", firstLine))
 	}
 	for at := 0; ; {
 		found := strings.IndexByte(f.text[at:], '[')
@@ -126,7 +129,11 @@ func (k key) String() string {
 	return k.kind.String() + " " + k.name
 }
 
+// errorAt names a merge conflict if there is one, since that is then the cause.
 func (f *File) errorAt(offset int, err error) error {
+	if at := strings.Index("\n"+f.text, "\n"+conflictMark); at >= 0 {
+		offset, err = at, errConflict
+	}
 	return fmt.Errorf("line %d of the lock: %w", strings.Count(f.text[:offset], "\n")+1, err)
 }
 
@@ -135,6 +142,19 @@ func (f *File) BelongsTo(pkg string) error {
 	for _, s := range f.sections {
 		if owner, _, _ := strings.Cut(s.token, ":"); s.token != "" && owner != pkg {
 			return f.errorAt(s.start, fmt.Errorf("%s is not a token of the package %s; correct it, or empty the lock and write it again", s.token, pkg))
+		}
+	}
+	return nil
+}
+
+// Empty reports whether the lock holds nothing at all.
+func (f *File) Empty() bool { return len(f.sections) == 0 }
+
+// Check reads every section, which Parse leaves until a type is used.
+func (f *File) Check() error {
+	for _, s := range f.sections {
+		if _, err := f.read(s); err != nil {
+			return err
 		}
 	}
 	return nil

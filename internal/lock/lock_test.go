@@ -79,7 +79,8 @@ func TestALockIsReadHoweverItWasSaved(t *testing.T) {
 func TestADamagedLockIsRefusedByLine(t *testing.T) {
 	for saved, want := range map[string]string{
 		`{"resources": {}}`: "first line",
-		strings.Replace(sample, "name name", "<<<<<<< HEAD\nname name", 1): `line 10 of the lock: expected ATTRIBUTE NAME TYPE USE, got "<<<<<<< HEAD"`,
+		strings.Replace(sample, "name name", "<<<<<<< HEAD\nname name", 1): "line 10 of the lock: a merge conflict",
+		strings.Replace(sample, "name name", "name", 1):                    `line 10 of the lock: expected ATTRIBUTE NAME TYPE USE, got "name string required"`,
 		strings.Replace(sample, " pet:index/dog:Dog", "", 1):               "line 7 of the lock: expected a heading",
 		strings.Replace(sample, "[provider]\n", "", 1):                     "line 4 of the lock: expected a heading",
 		sample + "[provider]\n":                                            "line 14 of the lock: provider has a section already",

@@ -11,6 +11,14 @@ import (
 	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
+// authorsHead is the comment below the first line of what Write returns.
+const authorsHead = "# Written by the provider's lock command. Each field is: attribute, name, type, use.\n"
+
+// WithComment returns what Write returned, with other lines of comment at its head.
+func WithComment(written string, lines ...string) string {
+	return strings.Replace(written, authorsHead, "# "+strings.Join(lines, "\n# ")+"\n", 1)
+}
+
 // Write returns the lock of a package as it is now. One line for each field keeps its diffs readable.
 func Write(p *shape.Package) (string, error) {
 	s, err := surface.Of(p)
@@ -18,12 +26,19 @@ func Write(p *shape.Package) (string, error) {
 		return "", err
 	}
 	var text strings.Builder
-	text.WriteString(firstLine + "\n# Written by the provider's lock command. Each field is: attribute, name, type, use.\n")
-	writeSection(&text, providerWord, s.Provider)
+	text.WriteString(firstLine + "\n" + authorsHead)
+	writeSection(&text, key{}.heading(""), s.Provider)
 	for _, m := range s.Members {
-		writeSection(&text, kindWords[m.Kind]+" "+m.Name+" "+m.Token, withResult(m))
+		writeSection(&text, key{m.Kind, m.Name}.heading(m.Token), withResult(m))
 	}
 	return text.String(), nil
+}
+
+func (k key) heading(token string) string {
+	if k.name == "" {
+		return "[" + providerWord + "]"
+	}
+	return "[" + kindWords[k.kind] + " " + k.name + " " + token + "]"
 }
 
 // withResult returns a member's root, with a function's result as one more field.
@@ -37,7 +52,7 @@ func withResult(m surface.Member) *surface.Object {
 }
 
 func writeSection(text *strings.Builder, heading string, root *surface.Object) {
-	fmt.Fprintf(text, "\n[%s]\n", heading)
+	fmt.Fprintf(text, "\n%s\n", heading)
 	writeFields(text, "", root)
 	for _, o := range root.Types() {
 		text.WriteString(typeName(o) + "\n")

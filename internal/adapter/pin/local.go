@@ -63,13 +63,25 @@ func inProject(path string) string {
 
 // projectRoot returns the folder of Pulumi.yaml. The engine runs plugins there or in a folder below.
 func projectRoot() string {
+	if file := NearestFile("Pulumi"); file != "" {
+		return filepath.Dir(file)
+	}
 	start, _ := os.Getwd()
-	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		for _, name := range []string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json"} {
-			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
-				return dir
+	return start
+}
+
+// NearestFile looks in the working directory and above for a file of Pulumi's, in any of its formats, by
+// its name without the extension. It returns "" if there is none.
+func NearestFile(names ...string) string {
+	for dir, _ := os.Getwd(); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for _, name := range names {
+			for _, extension := range []string{".yaml", ".yml", ".json"} {
+				file := filepath.Join(dir, name+extension)
+				if _, err := os.Stat(file); err == nil {
+					return file
+				}
 			}
 		}
 	}
-	return start
+	return ""
 }

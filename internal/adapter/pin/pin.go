@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"regexp"
 	"runtime"
 
 	"lukechampine.com/blake3"
@@ -20,6 +21,8 @@ import (
 const NoVersion = "0.0.0"
 
 const thisPlatform = runtime.GOOS + "_" + runtime.GOARCH
+
+var checksumForm = regexp.MustCompile(`^blake3:[0-9a-f]{64}$`)
 
 // Pin is saved in projects and stacks as JSON, so its fields never change.
 type Pin struct {
@@ -38,14 +41,14 @@ type Pin struct {
 // Name returns the provider's own name, the last part of its address.
 func (p Pin) Name() string { return path.Base(p.Address) }
 
-// Executable returns the path of the pinned executable, which it fetches if the machine lacks it. It
-// refuses one that has changed.
+// Executable returns the path of the pinned executable, which it fetches if the machine lacks it or
+// has a damaged copy. It refuses a file that the user named and that has changed.
 func (p Pin) Executable(ctx context.Context) (string, error) {
 	if p.Path == "" {
 		return p.fetched(ctx)
 	}
 	local := inProject(p.Path)
-	err := p.verify(local, p.Checksum)
+	err := p.verify(local)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return local, err
 	}
@@ -59,13 +62,13 @@ func (p Pin) Executable(ctx context.Context) (string, error) {
 	return fetched, nil
 }
 
-func (p Pin) verify(executable, want string) error {
+func (p Pin) verify(executable string) error {
 	got, err := checksum(executable)
-	if err != nil || got == want {
+	if err != nil || got == p.Checksum {
 		return err
 	}
 	return fmt.Errorf("%s is not the executable that was added as %s %s: its checksum is %s, not %s; restore it, "+
-		"or accept it with `pulumi install` and then `pulumi up`", executable, p.Address, p.Version, got, want)
+		"or accept it with `pulumi install` and then `pulumi up`", executable, p.Address, p.Version, got, p.Checksum)
 }
 
 // checksum reads the file only when it has been written to since the last time. Executables reach a
@@ -76,7 +79,7 @@ func checksum(path string) (string, error) {
 		return "", err
 	}
 	entry := diskcache.For("checksums-1", stamp.Metadata, stamp.Head)
-	if known := entry.Read(); known != nil {
+	if known := entry.Read(); checksumForm.Match(known) {
 		return string(known), nil
 	}
 	file, err := os.Open(path)

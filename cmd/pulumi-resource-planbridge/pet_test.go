@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	sdkplugin "github.com/hashicorp/terraform-plugin-sdk/v2/plugin"
+
+	"github.com/planbridge/planbridge/internal/clitest"
+)
+
+// The releases of the provider pet, which the test's own executable serves.
+const (
+	first = "1.0.0"
+	// renaming would by default flatten, name and number things otherwise, and removes nothing.
+	renaming = "2.0.0"
+	// removing is renaming less a field.
+	removing = "3.0.0"
+)
+
+func TestMain(m *testing.M) {
+	if release := os.Getenv("PET_RELEASE"); release != "" {
+		sdkplugin.Serve(&sdkplugin.ServeOpts{ProviderFunc: func() *schema.Provider { return pet(release) }})
+		return
+	}
+	m.Run()
+}
+
+type fields = map[string]*schema.Schema
+
+func pet(release string) *schema.Provider {
+	text := func() *schema.Schema { return &schema.Schema{Type: schema.TypeString, Optional: true} }
+	dog := fields{
+		"age":    text(),
+		"collar": {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: fields{"color": text()}}},
+		"toy":    {Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
+	}
+	types := map[string]fields{"pet_dog": dog, "pet_doghouse": {"size": text()}}
+	if release != first {
+		dog["collar"].MaxItems, dog["toys"], types["pet_dog_house"] = 0, text(), fields{"size": text()}
+	}
+	if release == removing {
+		delete(dog, "age")
+	}
+	provider := &schema.Provider{
+		Schema:       fields{"owner": {Type: schema.TypeString, Required: true, DefaultFunc: schema.EnvDefaultFunc("PET_OWNER", nil)}},
+		ResourcesMap: map[string]*schema.Resource{},
+	}
+	for name, attributes := range types {
+		keep := func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics { d.SetId(name); return nil }
+		provider.ResourcesMap[name] = &schema.Resource{
+			Schema: attributes, CreateContext: keep, ReadContext: keep, UpdateContext: keep, DeleteContext: schema.NoopContext,
+		}
+	}
+	return provider
+}
+
+func petScript(t *testing.T, release string) string {
+	t.Helper()
+	self, err := os.Executable()
+	clitest.Check(t, err)
+	return fmt.Sprintf("#!/bin/sh\nPET_RELEASE=%s exec '%s'\n", release, self)
+}
+
+// petIn writes a release's executable into a folder, and returns its path.
+func petIn(t *testing.T, dir, release string) string {
+	t.Helper()
+	return write(t, filepath.Join(dir, "terraform-provider-pet_v"+release), petScript(t, release))
+}

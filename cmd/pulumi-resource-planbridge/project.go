@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"encoding/base64"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/planbridge/planbridge/internal/adapter/pin"
+)
+
+// project is the folder in which Pulumi keeps a package's SDK.
+type project struct {
+	root string
+	// file is Pulumi.yaml or its like. It is empty where `pulumi package add` runs with none.
+	file string
+}
+
+// findProject looks where Pulumi does.
+func findProject(doing purpose) (_ project, found bool) {
+	if file := pin.NearestFile("Pulumi", "PulumiPlugin"); file != "" {
+		return project{filepath.Dir(file), file}, true
+	}
+	here, err := os.Getwd()
+	return project{root: here}, err == nil && doing == adding
+}
+
+func (p project) lockPath(name string) string {
+	return filepath.Join(p.root, pluginName+"."+name+".lock")
+}
+
+// encodedParameters finds parameters in base64, which start with {"name":".
+var encodedParameters = regexp.MustCompile(`eyJuYW1lIjoi[A-Za-z0-9+/]*=*`)
+
+// sdkManifests are the files in which the SDK generators put the parameters.
+var sdkManifests = regexp.MustCompile(`^(.*\.yaml|package\.json|pulumi-plugin\.json|Utilities\.java)$`)
+
+// inSDK returns the parameters that a package's generated SDK holds.
+func (p project) inSDK(name string) (saved parameters, found bool) {
+	sdk := os.DirFS(filepath.Join(p.root, "sdks", name))
+	_ = fs.WalkDir(sdk, ".", func(path string, entry fs.DirEntry, err error) error { // what cannot be read holds none
+		switch {
+		case err != nil:
+		case entry.IsDir() && slices.Contains([]string{"node_modules", "bin", "build"}, entry.Name()):
+			return fs.SkipDir // copies, perhaps of an older SDK
+		case sdkManifests.MatchString(entry.Name()):
+			text, _ := fs.ReadFile(sdk, path)
+			decoded, _ := base64.StdEncoding.DecodeString(string(encodedParameters.Find(text)))
+			if saved, err = fromSaved(decoded); err == nil && saved.Name == name {
+				found = true
+				return fs.SkipAll
+			}
+		}
+		return nil
+	})
+	return saved, found
+}
+
+// arguments returns those with which the project's file says that a package was added.
+func (p project) arguments(name string) []string {
+	var file struct {
+		Packages map[string]struct {
+			Source     string
+			Parameters []string
+		}
+	}
+	text, _ := os.ReadFile(p.file)
+	_ = yaml.Unmarshal(text, &file) // it passes over the packages that are written as one word
+	if entry := file.Packages[name]; ownSource.MatchString(entry.Source) {
+		return entry.Parameters
+	}
+	return nil
+}
+
+var ownSource = regexp.MustCompile(`\b` + pluginName + `(\.exe)?(@.*)?$`)
+
+// earlier returns the parameters that the project has had for a package until now, if it shows any but these arguments.
+func (p project) earlier(ctx context.Context, name string, args []string) (_ parameters, found bool, _ error) {
+	if saved, found := p.inSDK(name); found {
+		return saved, true, nil
+	}
+	before := p.arguments(name)
+	if len(before) == 0 || slices.Equal(before, args) {
+		return parameters{}, false, nil
+	}
+	saved, err := fromArguments(ctx, p.root, before)
+	return saved, true, err
+}
