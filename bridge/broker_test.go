@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 
@@ -29,9 +30,11 @@ type brokerObject struct{ inside, note string }
 
 func (b *broker) pkg() Package {
 	b.objects = map[string]brokerObject{}
-	return Package{Upstream: sdkv2.New(func() *schema.Provider {
+	// No program sets a pet_bare's uses, so it has no ID.
+	return Package{Resources: map[string]override.Resource{"pet_bare": {IDFrom: []string{"uses"}}}, Upstream: sdkv2.New(func() *schema.Provider {
 		return &schema.Provider{ResourcesMap: map[string]*schema.Resource{
 			"pet_named":  b.resource(func(name string) string { return name }),
+			"pet_bare":   b.resource(func(string) string { return "bare" }),
 			"pet_serial": b.resource(func(string) string { return fmt.Sprintf("s-%d0", b.made) }),
 		}}
 	})}

@@ -81,6 +81,9 @@ resources:
   sameID: {type: "pet:Named", properties: {name: sameid, note: %[1]s}}
   newID: {type: "pet:Serial", properties: {name: newid, note: %[1]s}}
   renamed: {type: "pet:Named", properties: {name: %[1]s}}
+  bareSame: {type: "pet:Bare", properties: {name: baresame}, options: {replacementTrigger: %[1]s}}
+  bareOther: {type: "pet:Bare", properties: {name: bare%[1]s}}
+  alias%[1]s: {type: "pet:Named", properties: {name: alias, note: %[1]s}, options: {aliases: [{name: aliasone}]}}
   last: {type: "pet:Serial", properties: {name: last, note: %[2]s}, options: {dependsOn: ["${sameID}"], deleteBeforeReplace: true}}
 `, version, last)
 	}
@@ -89,14 +92,14 @@ resources:
 
 	stack.Run("state", "taint", "--yes", string(stack.State().Resources["tainted"].URN))
 	result := stack.Up(program("two", "fine"), "--replace", "**::asked")
-	b.wantDiary(t, "+tainted", "+asked", "+triggered", "+sameid", "+newid", "+two -one")
-	wantWarned(t, result, "the old object was not deleted", "asked newID sameID tainted triggered")
+	b.wantDiary(t, "+tainted", "+asked", "+triggered", "+sameid", "+newid", "+two -one", "+baresame", "+baretwo -bareone", "+alias")
+	wantWarned(t, result, "the old object was not deleted", "aliasone asked bareSame newID sameID tainted triggered")
 
 	t.Log("a run that fails leaves its deletes to the next")
 	stack.WriteProgram(strings.Replace(program("two", "refuse"), "name: sameid, note: two", "name: sameid, note: three", 1))
 	stack.Fail("up", "--skip-preview")
 	stack.Up(strings.Replace(program("two", "fine"), "name: sameid, note: two", "name: sameid, note: three", 1))
-	b.wantObjects(t, "asked last newid sameid tainted triggered two")
+	b.wantObjects(t, "alias asked baresame baretwo last newid sameid tainted triggered two")
 
 	stack.Run("destroy", "--skip-preview", "--yes")
 	b.wantObjects(t, "")

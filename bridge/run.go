@@ -4,7 +4,10 @@ import (
 	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/replacement"
 )
 
 // runMemory follows one run of the engine, which never says why it makes a call. The order tells:
@@ -26,8 +29,10 @@ type runMemory struct {
 type progress struct {
 	// checked says that a Check has come, so that a Diff is about the program's own inputs.
 	checked bool
-	// old is the object that is about to change, if the engine has shown it.
+	// old is the object that is about to change or has been replaced, if the engine has shown it.
 	old shown
+	// creates says that the resource gets a new object in this run.
+	creates bool
 	// current, unless nil, is the object that the resource ends this run with.
 	current *successor
 	// own is the cascade of the resource's own replacement, and doubted one that may have needed it deleted.
@@ -106,7 +111,11 @@ func (m *runMemory) diffed(req *pulumirpc.DiffRequest, resp *pulumirpc.DiffRespo
 func (m *runMemory) applying(urn string) {
 	m.edit(urn, func(p *progress) {
 		m.endCascade(urn)
-		*p = progress{checked: p.checked, current: p.current}
+		left := progress{checked: p.checked, current: p.current, creates: p.own != nil}
+		if left.creates && !p.own.deleted.Load() {
+			left.old = p.own.old
+		}
+		*p = left
 	})
 }
 
@@ -128,6 +137,25 @@ func (m *runMemory) deleting(urn string) (known progress) {
 		known = *p
 	})
 	return known
+}
+
+// madeUnderAnotherURN looks among the run's new objects for one that a Delete may hit. It is the successor
+// if the object to delete was shown as its resource's old one, as happens after an alias.
+func (m *runMemory) madeUnderAnotherURN(old successor) (made *successor, succeeds bool) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	for _, p := range m.resources {
+		if !p.creates || p.current == nil || p.current.typeName != old.typeName {
+			continue
+		}
+		if p.old.outputs != nil && proto.Equal(p.old.outputs, old.outputs) {
+			return p.current, true
+		}
+		if same, _ := replacement.SameName(p.current.name, old.name); same {
+			made = p.current
+		}
+	}
+	return made, false
 }
 
 // doubt notes that a cascade has kept a dependent that it may have had to take.

@@ -14,26 +14,28 @@ import (
 // successor is the object that a resource ends a run with. A Delete that follows is for an older one, which
 // a replacement that creates first has left behind, in this run or in one that failed.
 type successor struct {
-	name replacement.Name
+	typeName string
+	name     replacement.Name
 	// outputs may be nil if the name has an ID, so that a run does not hold every unchanged object.
 	outputs *structpb.Struct
 }
 
-func (c *resourceCall) nameOf(object lifecycle.Object) replacement.Name {
-	return replacement.Name{ID: c.idOf(object, ""), Identity: object.Identity}
+func (c *resourceCall) asSuccessor(object lifecycle.Object, outputs *structpb.Struct) *successor {
+	return &successor{c.shape.Name, replacement.Name{ID: c.idOf(object, ""), Identity: object.Identity}, outputs}
 }
 
 // noteApplied is for the object that a Create or an Update has left.
 func (c *resourceCall) noteApplied(object lifecycle.Object, outputs *structpb.Struct) {
-	c.server.run.applied(c.urn, &successor{c.nameOf(object), outputs})
+	c.server.run.applied(c.urn, c.asSuccessor(object, outputs))
 }
 
 // unchanged describes an object that a Diff leaves in place.
 func (c *resourceCall) unchanged(object lifecycle.Object, outputs *structpb.Struct) *successor {
-	if name := c.nameOf(object); name.ID != "" {
-		return &successor{name: name}
+	held := c.asSuccessor(object, outputs)
+	if held.name.ID != "" {
+		held.outputs = nil
 	}
-	return &successor{c.nameOf(object), outputs}
+	return held
 }
 
 // deleteSparingSuccessor deletes an object, unless that would delete the one that has replaced it.
@@ -42,23 +44,43 @@ func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old 
 	if known.gone {
 		return nil
 	}
-	next := known.current
+	next, succeeds := known.current, known.current != nil
+	if !known.checked {
+		next, succeeds = c.server.run.madeUnderAnotherURN(*c.asSuccessor(old, req.GetProperties()))
+	}
 	// An engine, which gives its status address, never deletes what it has just made. Other callers may.
 	if next == nil || req.GetResourceStatusAddress() == "" && (next.outputs == nil || proto.Equal(next.outputs, req.GetProperties())) {
 		c.server.run.deleted(c.urn)
 		return c.resource.Delete(c.ctx, old, seconds(req.GetTimeout()))
 	}
-	same, settled := replacement.SameName(c.nameOf(old), next.name)
 	var current lifecycle.Object
-	if !settled && next.outputs != nil {
+	if next.outputs != nil {
 		var err error
 		if current, err = c.load(next.name.ID, next.outputs); err != nil {
 			return err
 		}
+	}
+	if succeeds && !c.standsApart(old, current, next.name) {
+		return nil
+	}
+	if err := c.resource.Delete(c.ctx, old, seconds(req.GetTimeout())); err != nil || !current.Exists() {
+		return err
+	}
+	if read, err := c.resource.Read(c.ctx, current, 0); err == nil && !read.Exists() {
+		return errors.New("deleting the old object removed the new one too; run `pulumi up --refresh` to make it again. " +
+			"To avoid this, give a replaced resource the option deleteBeforeReplace: true, and a renamed one an alias")
+	}
+	return nil
+}
+
+// standsApart reports whether an old object is still there beside the current one, which may be zero.
+func (c *resourceCall) standsApart(old, current lifecycle.Object, name replacement.Name) bool {
+	same, settled := replacement.SameName(c.asSuccessor(old, nil).name, name)
+	if !settled && current.Exists() {
 		// A read that fails is no reason to keep two objects that have different names.
 		read, err := c.resource.Read(c.ctx, old, 0)
 		if err == nil && !read.Exists() {
-			return nil
+			return false
 		}
 		same = old.Value.Equal(current.Value) || err == nil && replacement.Overwritten(c.root.Schema, old.Value, read.Value, current.Value)
 	}
@@ -66,14 +88,6 @@ func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old 
 		c.warn("the old object was not deleted, because the provider knows it by the same name as the new one, and would " +
 			"have deleted that. If they are two objects, delete the old one by hand. To replace this resource with a new " +
 			"object, give it the option deleteBeforeReplace: true")
-		return nil
 	}
-	if err := c.resource.Delete(c.ctx, old, seconds(req.GetTimeout())); err != nil || !current.Exists() {
-		return err
-	}
-	if read, err := c.resource.Read(c.ctx, current, 0); err == nil && !read.Exists() {
-		return errors.New("deleting the old object removed the new one too. Run `pulumi up --refresh` to make it again, " +
-			"and give the resource the option deleteBeforeReplace: true")
-	}
-	return nil
+	return !same
 }
