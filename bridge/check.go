@@ -21,29 +21,35 @@ func (s *server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulum
 		s.refreshes.take(c.urn)
 		given := withEnvDefaults(c.root, req.GetNews().GetFields())
 		inputs, unnamed := c.withGeneratedNames(req, given)
-		problems := slices.Concat(unnamed, c.validate(inputs, unnamed))
+		problems, excused := c.validate(req, inputs, unnamed)
 		// A generated name can conflict with what the program sets, such as a name prefix.
-		if len(problems) > 0 && hasGeneratedName(c.root, inputs) && len(c.validate(given, nil)) == 0 {
-			inputs, problems = given, nil
+		if len(problems)+len(excused) > 0 && hasGeneratedName(c.root, inputs) {
+			if others, left := c.validate(req, given, nil); len(others) == 0 && len(left) < len(problems)+len(excused) {
+				inputs, problems, excused = given, nil, left
+			}
 		}
-		checked := secrecy.MarkInputs(c.root, prop.Object(inputs))
+		c.warnOfUnread(req, excused)
+		checked := secrecy.MarkInputs(c.root, prop.Object(withUnchecked(inputs, len(excused) > 0)))
 		s.run.checked(req, checked.GetStructValue())
 		return &pulumirpc.CheckResponse{Inputs: checked.GetStructValue(), Failures: failures(problems)}, nil
 	})
 }
 
-// validate returns every problem of the inputs, but none about a property that already has one.
-func (c *resourceCall) validate(inputs prop.Fields, known []convert.Problem) []convert.Problem {
-	inputs, problems := c.checkFiles(inputs)
+// validate returns every problem of the inputs, but none about a property that already has one. Those
+// that ignoreChanges may have caused come apart, as excused.
+func (c *resourceCall) validate(req *pulumirpc.CheckRequest, inputs prop.Fields, known []convert.Problem) (problems, excused []convert.Problem) {
+	inputs, problems = c.checkFiles(inputs)
 	for _, problem := range known {
 		inputs = editable(inputs)
 		inputs[problem.Path[0].Key] = prop.Unknown()
 	}
 	misfits, err := c.readInputs(convert.Inputs, inputs)
-	if err == nil {
-		err = c.resource.Validate(c.ctx, c.config)
+	problems = slices.Concat(known, problems, misfits)
+	if err != nil {
+		return append(problems, c.explainer().Problems(err)...), nil
 	}
-	return slices.Concat(problems, misfits, c.explainer().Problems(err))
+	faults, excused := c.excuseUnread(req, c.explainer().Problems(c.resource.Validate(c.ctx, c.config)))
+	return append(problems, faults...), excused
 }
 
 // withGeneratedNames fills in the names that the program leaves to the bridge, and lists them in the
