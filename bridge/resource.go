@@ -2,23 +2,16 @@ package bridge
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/lifecycle"
-	"github.com/planbridge/planbridge/internal/limit"
-	"github.com/planbridge/planbridge/internal/sdkprivate"
-	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/state"
 	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // resourceCall is a call about one managed resource.
@@ -27,6 +20,8 @@ type resourceCall struct {
 	name     string
 	shape    *shape.Shape
 	resource *lifecycle.Resource
+	// loaded are the outputs that load read.
+	loaded *structpb.Struct
 	// moved says that load found the outputs of another type.
 	moved bool
 
@@ -61,76 +56,20 @@ func splitURN(urn string) (token, name string) {
 	return parts[2][strings.LastIndex(parts[2], "$")+1:], parts[3]
 }
 
-// load returns the object that outputs store, in today's schema and with its secrets marked.
-func (c *resourceCall) load(id string, outputs *structpb.Struct) (lifecycle.Object, error) {
-	if err := limit.Stored(outputs.GetFields()); err != nil {
-		return lifecycle.Object{}, err
-	}
-	stored, err := state.Decode(c.shape, id, outputs)
-	if err != nil {
-		return lifecycle.Object{}, err
-	}
-	if sdkprivate.HasDamagedTimeouts(stored.Private) {
-		return lifecycle.Object{}, errors.New("the stored timeouts are damaged; correct or remove them with `pulumi state edit`")
-	}
-	secrecy.Each(nil, stored.Value, c.hide)
-	o, marked := c.shape.Override, stored.Value
-	if slices.Contains(o.FormerTypes, stored.Type) {
-		stored.Type = c.shape.Name
-	} else if stored.Type != c.shape.Name {
-		stored.Provider, c.moved = c.addressOf(stored.Type), true
-	}
-	if stored.Value, err = c.onState(stored.Value, stored.Version); err != nil {
-		return lifecycle.Object{}, err
-	}
-	object, err := c.resource.Upgrade(c.ctx, stored)
-	if err != nil {
-		return lifecycle.Object{}, c.explainUpgrade(stored, err)
-	}
-	object.Value = secrecy.Copy(marked, object.Value)
-	if o.OnState != nil {
-		object.Value = secrecy.Copy(stored.Value, object.Value) // what the hook moved has its mark with it
-	}
-	if c.moved || o.OnState != nil || stored.Version != c.shape.Schema.Version {
-		object.Value = secrecy.Follow(marked, object.Value) // an upgrader can put a value anywhere
-	}
-	if object.Tainted && o.RepairFailedCreate {
-		object.Tainted, c.needsRepair = false, true
-	}
-	secrecy.EachWithKeys(c.root, object.Value, c.hide, c.server.secrets.AddSpellings)
-	return object, nil
-}
-
-// explainUpgrade names the output at fault, which the provider's own message rarely does.
-func (c *resourceCall) explainUpgrade(stored lifecycle.Stored, err error) error {
-	if stored.Type != c.shape.Name || stored.Version != c.shape.Schema.Version {
-		return err
-	}
-	_, fitErr := stored.Value.As(c.root.Schema)
-	if misfit, ok := errors.AsType[*tfvalue.TypeError](fitErr); ok {
-		path := convert.Locate(c.root, nil, stored.Value, misfit.Path)
-		return state.Misfit(path, shape.Of(&tfschema.Node{Kind: misfit.Want}).Describe())
-	}
-	return err
-}
-
-// addressOf returns the source address of the provider that a type belongs to.
-func (c *resourceCall) addressOf(typeName string) string {
-	provider, _, _ := strings.Cut(typeName, "_")
-	address := c.server.pkg.Address
-	if address == "" || !strings.HasPrefix(c.shape.Name, provider+"_") {
-		address = "hashicorp/" + provider
-	}
-	if strings.Count(address, "/") == 1 {
-		return "registry.terraform.io/" + address
-	}
-	return address
-}
-
 // store returns the outputs that record an object.
 func (c *resourceCall) store(object lifecycle.Object) *structpb.Struct {
 	object.Value = c.conceal(object.Value)
-	return state.Encode(c.shape, object)
+	outputs, warnings := state.EncodeToFit(c.shape, object, c.inputs, state.MessageBytes)
+	for _, warning := range warnings {
+		c.warn(warning.Error())
+	}
+	token, _ := splitURN(c.urn)
+	state.Seal(outputs, token)
+	// The engine would show the seal alone as a change, when it refreshes a resource that is read with `get`.
+	if state.SameButForSeal(c.loaded, outputs) {
+		return c.loaded
+	}
+	return outputs
 }
 
 // noID is the Pulumi ID of an object that has none, as the engine discards a result without one. The

@@ -24,10 +24,12 @@ func AsInputs(node *shape.Node, v tfvalue.Value) *structpb.Value {
 type writer struct {
 	omitNull bool
 	inSecret bool
+	// depth is zero outside dynamic values, and one at the top of one.
+	depth int
 }
 
 func (w writer) value(node *shape.Node, v tfvalue.Value) *structpb.Value {
-	secret := !w.inSecret && (v.IsSecret() || node != nil && node.Secret)
+	secret := !w.inSecret && (v.IsSecret() || node != nil && node.Secret || w.depth > FoldDepth && v.HasSecret())
 	w.inSecret = w.inSecret || secret
 	converted := w.plain(node, v)
 	if secret && !prop.IsNull(converted) {
@@ -37,6 +39,12 @@ func (w writer) value(node *shape.Node, v tfvalue.Value) *structpb.Value {
 }
 
 func (w writer) plain(node *shape.Node, v tfvalue.Value) *structpb.Value {
+	if w.depth > FoldDepth && v.IsPresent() {
+		return folded(v)
+	}
+	if w.depth > 0 || v.Kind() == tfschema.Dynamic {
+		w.depth++
+	}
 	switch v.Kind() {
 	case tfschema.None:
 		if v.IsUnknown() {

@@ -101,6 +101,7 @@ func FuzzEnvelope(f *testing.F) {
 	inputs, outputs := createPallet(f, server)
 	envelope := outputs.GetFields()[state.Key].GetStructValue().GetFields()
 	layout, secret := envelope["layout"].GetStringValue(), prop.Plain(envelope["secret"]).GetStringValue()
+	delete(envelope, "seal") // which would stop every variant at the door
 	delete(envelope, "layout")
 	delete(envelope, "secret")
 	text, _ := outputs.MarshalJSON()
@@ -201,11 +202,6 @@ func TestValuesPastALimitAreRefusedByName(t *testing.T) {
 		_, err = server.Create(t.Context(), &pulumirpc.CreateRequest{Urn: palletURN, Properties: inputs})
 		wantError(t, err, `Pallet "one"`, "words: the value", want)
 	}
-
-	_, outputs := createPallet(t, server)
-	outputs.Fields["words"] = nested(limit.Depth + 1)
-	_, err := server.Delete(t.Context(), &pulumirpc.DeleteRequest{Urn: palletURN, Id: "p1", Properties: outputs})
-	wantError(t, err, "the stored output words", "nested more than 200 levels")
 }
 
 func TestValuesAtTheLimitsPass(t *testing.T) {

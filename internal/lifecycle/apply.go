@@ -50,6 +50,7 @@ func (r *Resource) Apply(ctx context.Context, plan *Plan, timeout time.Duration)
 
 // Delete destroys an object. A timeout of zero keeps the provider's own.
 func (r *Resource) Delete(ctx context.Context, prior Object, timeout time.Duration) error {
+	prior = r.identified(ctx, prior)
 	planned := Object{Private: prior.Private}
 	var sent encodings
 	if r.session.catalog.Capabilities().PlanDestroy {
@@ -62,7 +63,7 @@ func (r *Resource) Delete(ctx context.Context, prior Object, timeout time.Durati
 			return err
 		}
 	}
-	if r.keepsSDKTimeouts(prior.Private) {
+	if timeout > 0 && r.IsSDKs(planned.Private) {
 		planned.Private = withTimeout(planned.Private, "delete", timeout)
 	}
 	result, _, err := r.askToApply(ctx, sent, prior, planned, tfvalue.Null())

@@ -50,9 +50,10 @@ type Plan struct {
 // Plan decides what a change does. It plans the create of a replacement too, so that its errors come
 // before anything is deleted.
 func (r *Resource) Plan(ctx context.Context, change Change) (*Plan, error) {
-	prior := change.Prior
-	if prior.Tainted {
-		prior = Object{}
+	var prior Object
+	if !change.Prior.Tainted {
+		change.Prior = r.identified(ctx, change.Prior)
+		prior = change.Prior
 	}
 	config := tfrules.IgnoreInConfig(r.Schema.Root, prior.Value, change.Config, change.Ignore)
 	plan, err := r.planOnce(ctx, change, prior, config)

@@ -17,7 +17,7 @@ import (
 // provider's own.
 func (r *Resource) Read(ctx context.Context, prior Object, timeout time.Duration) (Object, error) {
 	private := prior.Private
-	if timeout > 0 && r.keepsSDKTimeouts(private) {
+	if timeout > 0 && r.IsSDKs(private) {
 		private = withTimeout(private, "read", timeout)
 	}
 	resp, err := r.session.server.ReadResource(ctx, &tfprotov6.ReadResourceRequest{

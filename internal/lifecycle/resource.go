@@ -26,6 +26,9 @@ type Object struct {
 	Identity tfvalue.Value
 	// Tainted says that the object's create failed, so the next plan replaces it.
 	Tainted bool
+
+	// unread says that the object comes from stored state, and no answer of the provider's has renewed it.
+	unread bool
 }
 
 // Exists reports whether there is an object.

@@ -27,8 +27,8 @@ func withTimeout(private []byte, operation string, timeout time.Duration) []byte
 	return merged
 }
 
-// keepsSDKTimeouts reports whether an object is SDKv2's. Other providers would choke on its timeouts.
-func (r *Resource) keepsSDKTimeouts(private []byte) bool {
-	block := r.Schema.Root.Field("timeouts")
-	return block != nil && block.Timeouts || sdkprivate.IsSDKs(private)
+// IsSDKs reports whether the object with this private data is SDKv2's. A protocol schema cannot tell: a framework
+// resource can have the same id and timeouts, and discards all its private data if it finds the SDK's timeouts there.
+func (r *Resource) IsSDKs(private []byte) bool {
+	return r.Schema.HasClassicPath || sdkprivate.IsSDKs(private)
 }

@@ -46,6 +46,7 @@ func (r *Resource) Upgrade(ctx context.Context, stored Stored) (Object, error) {
 		return Object{}, err
 	}
 	object := stored.Object
+	object.unread = true
 	if object.Value, err = decode(resp.UpgradedState, r.Schema.Root, stored.Value); err != nil {
 		return Object{}, err
 	}
@@ -111,7 +112,7 @@ func (r *Resource) move(ctx context.Context, stored Stored) (Object, error) {
 	if err == nil && !object.Exists() {
 		err = cannotMove(stored.Type, r.Type)
 	}
-	object.Tainted = stored.Tainted
+	object.Tainted, object.unread = stored.Tainted, true
 	return object, err
 }
 

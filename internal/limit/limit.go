@@ -1,4 +1,4 @@
-// Package limit refuses values too deep or too large to work on, before anything else walks them.
+// Package limit refuses inputs too deep or too large to work on, before anything else walks them.
 package limit
 
 import (
@@ -27,7 +27,7 @@ const (
 // Inputs returns inputs with each property that is past a limit unknown, so that the rest can still be
 // validated, and a problem for each.
 func Inputs(inputs prop.Fields) (prop.Fields, []convert.Problem) {
-	problems := exceeded(inputs, true)
+	problems := exceeded(inputs)
 	if len(problems) > 0 {
 		inputs = maps.Clone(inputs)
 	}
@@ -37,19 +37,10 @@ func Inputs(inputs prop.Fields) (prop.Fields, []convert.Problem) {
 	return inputs, problems
 }
 
-// Stored checks only the depth of outputs. A provider may return any amount, and must still be able to
-// delete what it made.
-func Stored(outputs prop.Fields) error {
-	if problems := exceeded(outputs, false); len(problems) > 0 {
-		return fmt.Errorf("the stored output %w; correct it with `pulumi state edit`", problems[0])
-	}
-	return nil
-}
-
-func exceeded(fields prop.Fields, sized bool) []convert.Problem {
+func exceeded(fields prop.Fields) []convert.Problem {
 	var problems []convert.Problem
 	for name, v := range fields {
-		m := meter{sized: sized}
+		var m meter
 		if reason := m.measure(v, 0); reason != "" {
 			problems = append(problems, convert.Problem{Path: tfvalue.Path{{Key: name}}, Reason: reason})
 		}
@@ -58,10 +49,7 @@ func exceeded(fields prop.Fields, sized bool) []convert.Problem {
 	return problems
 }
 
-type meter struct {
-	sized         bool
-	values, bytes int
-}
+type meter struct{ values, bytes int }
 
 // measure stops at the first limit that v is past, and returns the reason.
 func (m *meter) measure(v *structpb.Value, depth int) string {
@@ -71,9 +59,9 @@ func (m *meter) measure(v *structpb.Value, depth int) string {
 	switch {
 	case depth > Depth:
 		return fmt.Sprintf("the value is nested more than %d levels deep", Depth)
-	case m.sized && m.values > Values:
+	case m.values > Values:
 		return fmt.Sprintf("the value holds more than %d elements", Values)
-	case m.sized && m.bytes > Bytes:
+	case m.bytes > Bytes:
 		return fmt.Sprintf("the value holds more than %d MiB of text", Bytes>>20)
 	}
 	for _, elem := range v.GetListValue().GetValues() {

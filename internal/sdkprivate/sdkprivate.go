@@ -4,6 +4,7 @@ package sdkprivate
 import (
 	"encoding/json"
 	"regexp"
+	"strings"
 )
 
 // TimeoutsKey holds the nanoseconds of each operation. It is the SDK's schema.TimeoutKey.
@@ -27,7 +28,16 @@ func Parse(private []byte) (map[string]json.RawMessage, bool) {
 // IsSDKs reports whether private data is recognisably SDKv2's, which writes null for none.
 func IsSDKs(private []byte) bool {
 	data, _ := Parse(private)
-	return string(private) == "null" || data[TimeoutsKey] != nil || data[VersionKey] != nil
+	return string(private) == "null" || data[TimeoutsKey] != nil || sdkVersion.Match(data[VersionKey])
+}
+
+// sdkVersion does not match a framework provider's key of the same name, whose value is in base64.
+var sdkVersion = regexp.MustCompile(`^"?\d+"?$`)
+
+// HasLaterVersion reports whether SDKv2 wrote private data under a schema version past 0.
+func HasLaterVersion(private []byte) bool {
+	data, _ := Parse(private)
+	return sdkVersion.Match(data[VersionKey]) && strings.Trim(string(data[VersionKey]), `"0`) != ""
 }
 
 // HasDamagedTimeouts reports whether private data holds timeouts that the SDK would panic on.

@@ -12,6 +12,7 @@ import (
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/internal/sdkprivate"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
@@ -38,8 +39,18 @@ func Decode(s *shape.Shape, id string, outputs *structpb.Struct) (lifecycle.Stor
 			return lifecycle.Stored{}, damaged("identity")
 		}
 	}
-	b := rebuilder{secret: &e.secret}
+	b := rebuilder{secret: &e.secret, unfolds: e.oversized}
+	// With no seal to show that a key was lost, the rest of the state has to.
+	if !e.sealed && e.typeName == s.Name {
+		if e.version == 0 && s.Schema.Version > 0 && sdkprivate.HasLaterVersion(stored.Private) {
+			return lifecycle.Stored{}, damaged("it has no schema version")
+		}
+		b.doubtsLayout = len(e.layout) == 0 && e.version == s.Schema.Version
+	}
 	stored.Value = b.object(&layout{Fields: e.layout}, s.Root, outputs.GetFields())
+	if b.err == nil {
+		stored.Value, b.err = withPacked(stored.Value, e.secret.Packed)
+	}
 	return stored, b.err
 }
 
@@ -47,6 +58,10 @@ func Decode(s *shape.Shape, id string, outputs *structpb.Struct) (lifecycle.Stor
 type rebuilder struct {
 	position
 	secret *secretPart
+	// unfolds says that the deepest parts of dynamic values are JSON text.
+	unfolds bool
+	// doubtsLayout has today's shape read an output that would otherwise be dropped, as one that is gone.
+	doubtsLayout bool
 	// hidden is the length of the path to the outermost secret around the position, or zero.
 	hidden int
 	err    error
@@ -79,6 +94,9 @@ func (b *rebuilder) object(l *layout, today *shape.Node, fields prop.Fields) tfv
 		name := field.Name
 		if name == "" {
 			name = shape.Snake(key)
+		}
+		if b.doubtsLayout && len(b.path) == 0 && today.Attribute(name) == nil && today.Field(key) != nil {
+			name, field = today.Field(key).Schema.Name, &layout{Nesting: nestingOf(today.Field(key))}
 		}
 		b.enter(tfvalue.Step{Key: key})
 		values[name] = b.field(field, today.Attribute(name), v)
@@ -203,7 +221,11 @@ func (b *rebuilder) flattened(l *layout, nesting string, elem *shape.Node, v *st
 }
 
 func (b *rebuilder) dynamic(v *structpb.Value) tfvalue.Value {
-	content := b.exactNumbers(convert.Untyped(v))
+	content := convert.Untyped(v)
+	if b.unfolds {
+		content = convert.Unfolded(content)
+	}
+	content = b.exactNumbers(content)
 	if concrete, err := tfschema.ParseType(b.secret.Types[b.key()]); err == nil {
 		if fitted, err := content.As(concrete); err == nil { // else it was edited to another type
 			return tfvalue.Dynamic(concrete, fitted)

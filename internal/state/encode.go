@@ -14,8 +14,11 @@ import (
 )
 
 // Encode returns the outputs that store an object. The same object always gives the same outputs.
-func Encode(s *shape.Shape, object lifecycle.Object) *structpb.Struct {
+func Encode(s *shape.Shape, object lifecycle.Object) *structpb.Struct { return encode(s, object, nil) }
+
+func encode(s *shape.Shape, object lifecycle.Object, packed map[string]packedValue) *structpb.Struct {
 	e := envelope{typeName: s.Name, version: s.Schema.Version, tainted: object.Tainted}
+	e.secret.Packed = packed
 	if sdkprivate.IsBookkeeping(object.Private) {
 		e.bookkeeping = string(object.Private)
 	} else {
@@ -28,7 +31,7 @@ func Encode(s *shape.Shape, object lifecycle.Object) *structpb.Struct {
 	r := recorder{secret: &e.secret}
 	r.object(&root, s.Root, object.Value)
 	root.finish()
-	e.layout = root.Fields
+	e.layout, e.oversized = root.Fields, r.folds || len(packed) > 0
 
 	outputs := convert.Outputs(s.Root, object.Value).GetStructValue()
 	outputs.Fields[Key] = e.toProperty()
@@ -39,6 +42,8 @@ func Encode(s *shape.Shape, object lifecycle.Object) *structpb.Struct {
 type recorder struct {
 	position
 	secret *secretPart
+	// folds says that part of a dynamic value is written as JSON text.
+	folds bool
 }
 
 func put(into *map[string]json.RawMessage, key string, value []byte) {
@@ -99,6 +104,7 @@ func (r *recorder) value(l *layout, nesting string, node *shape.Node, v tfvalue.
 			put(&r.secret.Types, r.key(), []byte(v.Text()))
 		}
 		r.numbers(v.Concrete())
+		r.folds = r.folds || convert.Folds(v.Concrete())
 	default:
 		for i, elem := range v.Elems() {
 			r.enter(v.StepTo(i))

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -18,7 +19,11 @@ import (
 // Key is the envelope's output. The engine displays no output that starts with two underscores.
 const Key = "__planbridge"
 
-const envelopeVersion = 1
+// The envelope's versions. The second is written only where a reader of the first would misread the outputs.
+const (
+	plainVersion     = 1
+	oversizedVersion = 2
+)
 
 // envelope is readable in a stack file but for its last part. The engine can make an output secret
 // without telling the provider, so the readable part never holds a value or a map key.
@@ -27,6 +32,9 @@ type envelope struct {
 	version  int64
 	tainted  bool
 	layout   map[string]*layout
+	// oversized says that a value is folded or packed.
+	oversized bool
+	sealed    bool
 	// bookkeeping is private data that holds only timeouts and a version.
 	bookkeeping string
 	secret      secretPart
@@ -43,13 +51,21 @@ type secretPart struct {
 	Overflow map[string]json.RawMessage `json:"overflow,omitempty"`
 	// Types are those of dynamic values, where the value does not imply its own.
 	Types map[string]json.RawMessage `json:"types,omitempty"`
+	// Packed holds the attributes that are too large to be outputs, by their Terraform names.
+	Packed map[string]packedValue `json:"packed,omitempty"`
 }
 
-func (s *secretPart) patchesValues() bool { return len(s.Numbers)+len(s.Overflow)+len(s.Types) > 0 }
+func (s *secretPart) patchesValues() bool {
+	return len(s.Numbers)+len(s.Overflow)+len(s.Types)+len(s.Packed) > 0
+}
 
 // toProperty drops the errors of json.Marshal, which has none for these types.
 func (e *envelope) toProperty() *structpb.Value {
-	fields := prop.Fields{"v": structpb.NewNumberValue(envelopeVersion), "type": structpb.NewStringValue(e.typeName)}
+	version := float64(plainVersion)
+	if e.oversized {
+		version = oversizedVersion
+	}
+	fields := prop.Fields{"v": structpb.NewNumberValue(version), "type": structpb.NewStringValue(e.typeName)}
 	if e.version != 0 {
 		fields["schema"] = structpb.NewNumberValue(float64(e.version))
 	}
@@ -77,11 +93,12 @@ func damaged(part string) error {
 
 func parseEnvelope(v *structpb.Value) (*envelope, error) {
 	get := func(key string) *structpb.Value { return prop.Plain(prop.Get(prop.Plain(v), key)) }
-	switch version := get("v").GetNumberValue(); {
-	case version > envelopeVersion:
+	format := get("v").GetNumberValue()
+	switch {
+	case format > oversizedVersion:
 		return nil, fmt.Errorf("the state was written by a newer provider, with envelope version %v, and this one "+
-			"knows versions up to %d; use that provider version or a later one", version, envelopeVersion)
-	case version != envelopeVersion:
+			"knows versions up to %d; use that provider version or a later one", format, oversizedVersion)
+	case format != plainVersion && format != oversizedVersion:
 		return nil, damaged("it has no version")
 	}
 	e := &envelope{
@@ -89,9 +106,17 @@ func parseEnvelope(v *structpb.Value) (*envelope, error) {
 		tainted:     get("tainted").GetBoolValue(),
 		bookkeeping: get("private").GetStringValue(),
 		layout:      map[string]*layout{},
+		oversized:   format == oversizedVersion,
+		sealed:      get(sealKey) != nil,
 	}
-	if e.typeName == "" {
+	_, taintIsBool := get("tainted").GetKind().(*structpb.Value_BoolValue)
+	switch {
+	case e.typeName == "":
 		return nil, damaged("it has no type")
+	case get("tainted") != nil && !taintIsBool:
+		return nil, damaged("tainted")
+	case get("private") != nil && !isPrivateData(e.bookkeeping):
+		return nil, damaged("private")
 	}
 	if schema := get("schema"); schema != nil {
 		version := schema.GetNumberValue()
@@ -101,6 +126,20 @@ func parseEnvelope(v *structpb.Value) (*envelope, error) {
 		e.version = int64(version)
 	}
 	return e, errors.Join(parsePart(get("layout"), "layout", &e.layout), parsePart(get("secret"), "secret", &e.secret))
+}
+
+func isPrivateData(text string) bool {
+	return text == "null" || strings.HasPrefix(text, "{") && json.Valid([]byte(text))
+}
+
+// IsEmpty reports whether there are no outputs but hidden ones.
+func IsEmpty(outputs *structpb.Struct) bool {
+	for name := range outputs.GetFields() {
+		if !strings.HasPrefix(name, "__") {
+			return false
+		}
+	}
+	return true
 }
 
 func parsePart[T any](v *structpb.Value, name string, into *T) error {

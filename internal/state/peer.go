@@ -3,11 +3,13 @@ package state
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
@@ -34,6 +36,20 @@ func decodePeer(s *shape.Shape, id string, outputs *structpb.Struct) (lifecycle.
 		stored.Value = stored.Value.With("id", tfvalue.String(id))
 	}
 	return stored, nil
+}
+
+// NamesNoVersion reports whether neither outputs nor their stored inputs bear a sign of the bridge that wrote them.
+// Decode reads such outputs as the peer's at version 0.
+func NamesNoVersion(outputs, inputs *structpb.Struct) bool {
+	fields := outputs.GetFields()
+	return fields[Key] == nil && fields[peerMetaKey] == nil && fields[peerDeltaKey] == nil && inputs.GetFields()[convert.DefaultsKey] == nil
+}
+
+// UnknownVersion is the error for such outputs, when their version matters for the given reason.
+func UnknownVersion(today int64, reason string) error {
+	return fmt.Errorf("the stored state has no output %s or %s to name its schema version, and %s; restore it from the stack's "+
+		`history, or use `+"`pulumi state edit`"+` to add the output "%[2]s": "{\"schema_version\":\"%[4]d\"}", with 0 in place of %[4]d `+
+		"if pulumi-terraform-bridge wrote the state", Key, peerMetaKey, reason, today)
 }
 
 // readPeerMeta sets the schema version and the private data. The peer leaves version 0 out, so no

@@ -110,7 +110,7 @@ func TestStateThatCannotBeReadIsRefusedWithTheCause(t *testing.T) {
 	for _, c := range []struct{ output, edit, want string }{
 		{"toys", `[{"tags": "hunter2"}]`, "toys[0].tags does not fit the resource's schema: expected an object"},
 		{"toys", `{"!": [{"tags": "hunter2"}]}`, "output toys does not fit"},
-		{state.Key, `{"v": 2}`, "written by a newer provider, with envelope version 2"},
+		{state.Key, `{"v": 3}`, "written by a newer provider, with envelope version 3"},
 		{state.Key, `"hunter2"`, "is damaged"},
 		{state.Key, `{"v": 1}`, "is damaged"},
 		{state.Key, `{"v": 1, "type": "pet_dog", "schema": -1}`, "is damaged (schema)"},

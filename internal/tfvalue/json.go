@@ -9,7 +9,7 @@ import (
 )
 
 // JSON returns v as Terraform's state file holds it. An unknown is written as null.
-func (v Value) JSON() []byte { return v.appendJSON(make([]byte, 0, v.encodedSize())) }
+func (v Value) JSON() []byte { return v.appendJSON(make([]byte, 0, v.EncodedSize())) }
 
 func (v Value) appendJSON(b []byte) []byte {
 	brackets := "[]"

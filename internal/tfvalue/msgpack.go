@@ -13,7 +13,7 @@ import (
 
 // Msgpack returns v as the provider protocol carries it.
 func (v Value) Msgpack() []byte {
-	buf := bytes.NewBuffer(make([]byte, 0, v.encodedSize()))
+	buf := bytes.NewBuffer(make([]byte, 0, v.EncodedSize()))
 	encoder := msgpack.GetEncoder()
 	defer msgpack.PutEncoder(encoder)
 	encoder.Reset(buf)
@@ -21,15 +21,15 @@ func (v Value) Msgpack() []byte {
 	return buf.Bytes()
 }
 
-// encodedSize is enough for nearly any value in either encoding, so that a buffer need not grow.
-func (v Value) encodedSize() int {
+// EncodedSize is enough for nearly any value in either encoding, so that a buffer need not grow.
+func (v Value) EncodedSize() int {
 	const framing = 6
 	size := framing + len(v.text) + len(v.text)/16
 	for _, key := range v.Keys() {
 		size += framing + len(key)
 	}
 	for _, elem := range v.Elems() {
-		size += elem.encodedSize()
+		size += elem.EncodedSize()
 	}
 	return size
 }
