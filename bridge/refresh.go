@@ -20,7 +20,7 @@ import (
 
 // refresh reads a stored object again.
 func (c *resourceCall) refresh(req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
-	prior, err := c.load(req.GetId(), req.GetProperties())
+	prior, err := c.load(req.GetId(), req.GetProperties(), req.GetInputs())
 	if err != nil {
 		return nil, err
 	}
