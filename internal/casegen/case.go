@@ -113,6 +113,8 @@ const (
 	// A Drifts field is read back changed, and a Cleared one as null.
 	Drifts
 	Cleared
+	// A Mixed dynamic value comes back with a type that is partly concrete and partly dynamic, at depth.
+	Mixed
 
 	// These say how the provider's second version differs from the first. A Renamed field needs an
 	// upgrader, a Reshaped one turns from list to set or back, and a Resized one gains or loses Single.
@@ -137,7 +139,7 @@ const (
 )
 
 var traitNames = strings.Fields(`Required Optional Computed Block Nested Sensitive WriteOnly ForceNew Default Single
-	Lowered Caseless Kept Hashed Stable ForceNewIfSet Recomputed Planned Guarded Drifts Cleared
+	Lowered Caseless Kept Hashed Stable ForceNewIfSet Recomputed Planned Guarded Drifts Cleared Mixed
 	Added Removed Renamed Reshaped Resized NewDefault Echoes Identity Timeouts ExactNumbers Private Vanishes Versioned`)
 
 // Any reports whether t has one of the given traits.

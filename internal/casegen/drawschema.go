@@ -40,7 +40,7 @@ func (d drawer) field(at place) *Field {
 	if at.depth == maxDepth || d.chance(45) {
 		f := d.plainType(at.depth, at.dynamic)
 		// SDKv2 panics on a map in a set that is computed or holds anything but strings.
-		if f.Is = is; at.inSet && !d.framework {
+		if f.Is |= is; at.inSet && !d.framework {
 			f.Contains(func(part *Field) bool {
 				if part.Kind == Map {
 					part.Elem.Kind = String
@@ -91,7 +91,7 @@ func (d drawer) plainType(depth int, dynamic bool) *Field {
 	primitive := &Field{Kind: oneOf(d, String, String, String, Int, Float, Bool)}
 	switch {
 	case d.framework && dynamic && d.chance(12):
-		return &Field{Kind: Dynamic}
+		return &Field{Kind: Dynamic, Is: d.maybe(75, Mixed)}
 	case depth > maxDepth || d.chance(55):
 		return primitive
 	case d.framework && d.chance(30):

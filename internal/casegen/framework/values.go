@@ -56,6 +56,9 @@ func fill(f *casegen.Field, v tftypes.Value) tftypes.Value {
 	if !v.IsKnown() {
 		return computed(f)
 	}
+	if f.Is.Any(casegen.Mixed) {
+		return loosened(v)
+	}
 	return v
 }
 
@@ -79,6 +82,9 @@ func computed(f *casegen.Field) tftypes.Value {
 		}
 		held = members
 	case casegen.Dynamic:
+		if f.Is.Any(casegen.Mixed) {
+			return mixed(f)
+		}
 		// No literal has this type, so the state has to remember it.
 		return computed(&casegen.Field{Kind: casegen.Map, Elem: &casegen.Field{Kind: casegen.Set, Elem: &casegen.Field{Kind: casegen.Int}}})
 	default:
@@ -94,7 +100,7 @@ func drift(f *casegen.Field, v tftypes.Value) tftypes.Value {
 	case f.Is.Any(casegen.Cleared):
 		return tftypes.NewValue(wireType(f), nil)
 	case !f.Is.Any(casegen.Drifts):
-		return v
+		return fill(f, v)
 	case v.IsNull():
 		return computed(f)
 	}
