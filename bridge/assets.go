@@ -22,8 +22,9 @@ type unchangedFile struct {
 }
 
 // checkFiles returns the inputs of a Check with each asset replaced by the string that the provider gets.
+// It passes a file that has changed, since under ignoreChanges the engine sends the old hash with today's path.
 func (c *resourceCall) checkFiles(inputs prop.Fields) (prop.Fields, []convert.Problem) {
-	return c.renderFiles(inputs, nil, tfvalue.Null())
+	return c.renderFiles(inputs, inputs, tfvalue.Null())
 }
 
 // resolveFiles does so for a Diff, a Create or an Update. Prior is null for a Create.
@@ -39,12 +40,18 @@ func (c *resourceCall) renderFiles(inputs, oldInputs prop.Fields, prior tfvalue.
 		if field.Override.File == 0 || !assets.IsFile(file) {
 			continue
 		}
+		attribute, hash := field.Schema.Name, assets.Hash(file)
+		unchanged := hash != "" && hash == assets.Hash(prop.Plain(oldInputs[field.Name]))
 		text, err := c.server.files.Render(c.ctx, file, field.Override.File, secret || field.Secret)
 		rendered := structpb.NewStringValue(text)
-		if err != nil {
+		switch stored, outdated := prior.Get(attribute), unchanged && errors.Is(err, assets.ErrChanged); {
+		case err == nil:
+		case outdated && stored.IsPresent():
+			rendered, secret = structpb.NewStringValue(stored.Text()), secret || stored.IsSecret()
+		case outdated || errors.Is(err, assets.ErrWithheld):
 			rendered = prop.Unknown()
-		}
-		if err != nil && !errors.Is(err, assets.ErrWithheld) {
+		default:
+			rendered = prop.Unknown()
 			problems = append(problems, convert.Problem{Path: tfvalue.Path{{Key: field.Name}}, Reason: err.Error()})
 		}
 		if secret {
@@ -53,8 +60,8 @@ func (c *resourceCall) renderFiles(inputs, oldInputs prop.Fields, prior tfvalue.
 		inputs = editable(inputs)
 		inputs[field.Name] = rendered
 
-		switch attribute, hash := field.Schema.Name, assets.Hash(file); {
-		case hash == "" || hash != assets.Hash(prop.Plain(oldInputs[field.Name])):
+		switch {
+		case !unchanged || prior.IsNull():
 		case err == nil && strings.Contains(prior.Get(attribute).Text(), hash):
 			// State holds a path, perhaps another machine's, or the bare hash that the peer stores.
 			c.unchangedFiles = append(c.unchangedFiles, unchangedFile{attribute, tfvalue.String(text)})

@@ -5,8 +5,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"crypto/sha256"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
@@ -14,6 +16,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 
@@ -102,5 +105,64 @@ func TestACopyReplacesWhatHadItsName(t *testing.T) {
 	check(t, errors.Join(readErr, statErr))
 	if path != want || string(content) != "fresh" || info.Mode().Perm() != 0o600 {
 		t.Errorf("%s holds %q with the mode %s", path, content, info.Mode())
+	}
+}
+
+func TestASecretCopyIsRemovedByItsLastUserAndHealsUntilThen(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	var first, second assets.Store
+	render := func(store *assets.Store) string {
+		path, err := store.Render(t.Context(), file(prop.AssetSignature, "text", "a key"), override.AssetPath, true)
+		check(t, err)
+		return path
+	}
+	path := render(&first)
+	check(t, os.WriteFile(path, []byte("a kex"), 0o600))
+	if content, err := os.ReadFile(render(&first)); string(content) != "a key" {
+		t.Errorf("a damaged copy gives %q, %v", content, err)
+	}
+	render(&second)
+	second.Close()
+	if content, err := os.ReadFile(path); string(content) != "a key" {
+		t.Errorf("after another run has ended, the copy gives %q, %v", content, err)
+	}
+	first.Close()
+	if left, _ := os.ReadDir(os.TempDir()); len(left) > 0 {
+		t.Errorf("left: %v", left)
+	}
+}
+
+func TestADownloadIsMadeOnceAndHeldToItsHash(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	var tarred bytes.Buffer
+	writer := tar.NewWriter(&tarred)
+	check(t, errors.Join(writer.AddFS(fstest.MapFS{"page.txt": {Data: []byte("hello")}}), writer.Close()))
+	var downloads atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		downloads.Add(1)
+		_, _ = w.Write(tarred.Bytes())
+	}))
+	defer server.Close()
+
+	for form, signature := range map[override.File]string{
+		override.AssetPath: prop.AssetSignature, override.AssetBase64: prop.AssetSignature, override.AssetText: prop.AssetSignature,
+		override.ArchivePath: prop.ArchiveSignature, override.ArchiveBase64: prop.ArchiveSignature,
+	} {
+		var store assets.Store
+		render := func(hashed []byte) error {
+			remote := file(signature, "uri", server.URL+"/site.tar")
+			remote.GetStructValue().Fields["hash"] = structpb.NewStringValue(fmt.Sprintf("%x", sha256.Sum256(hashed)))
+			_, err := store.Render(t.Context(), remote, form, false)
+			return err
+		}
+		check(t, errors.Join(render(tarred.Bytes()), render(tarred.Bytes())))
+		if n := downloads.Load(); n != 1 {
+			t.Errorf("form %v took %d downloads", form, n)
+		}
+		if err := render([]byte("what the engine saw")); !errors.Is(err, assets.ErrChanged) {
+			t.Errorf("form %v with other content gives %v", form, err)
+		}
+		downloads.Store(0)
+		store.Close()
 	}
 }

@@ -2,8 +2,11 @@ package assets
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"net/http"
 	"net/url"
@@ -44,8 +47,46 @@ func location(file *structpb.Value) (path string, remote *url.URL, err error) {
 	}
 }
 
-// open reads an asset, or an archive that is one file.
+// isRemote reports whether any part of a file has to be downloaded.
+func isRemote(file *structpb.Value) bool {
+	for _, member := range prop.Get(file, "assets").GetStructValue().GetFields() {
+		if isRemote(prop.Plain(member)) {
+			return true
+		}
+	}
+	_, remote, _ := location(file) // open reports a bad address
+	return remote != nil
+}
+
+// ErrChanged says that a file is not what the engine previewed and stores as the input.
+var ErrChanged = errors.New("its content has changed since Pulumi took its hash; run the command again, with content that holds still")
+
+// open reads an asset, or an archive that is one file. The engine's hash of those is that of their bytes,
+// and the reader fails at its end if they have another.
 func open(ctx context.Context, file *structpb.Value) (io.ReadCloser, error) {
+	from, err := openUnchecked(ctx, file)
+	if err != nil || len(Hash(file)) != len(hashOfNothing) || part(file, "text") != "" {
+		return from, err
+	}
+	return checkedReader{from, sha256.New(), Hash(file)}, nil
+}
+
+type checkedReader struct {
+	io.ReadCloser
+	sum  hash.Hash
+	want string
+}
+
+func (r checkedReader) Read(into []byte) (int, error) {
+	n, err := r.ReadCloser.Read(into)
+	r.sum.Write(into[:n])
+	if errors.Is(err, io.EOF) && hex.EncodeToString(r.sum.Sum(nil)) != r.want {
+		err = ErrChanged
+	}
+	return n, err
+}
+
+func openUnchecked(ctx context.Context, file *structpb.Value) (io.ReadCloser, error) {
 	switch path, remote, err := location(file); {
 	case err != nil:
 		return nil, err

@@ -8,9 +8,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
 	"sync"
 	"unicode/utf8"
 
@@ -28,8 +25,14 @@ var ErrWithheld = errors.New("the engine did not send its content")
 // value is ready, and it is safe for concurrent use.
 type Store struct {
 	seen sync.Map // hash to *structpb.Value
-	// secret holds the paths to remove at the end. Others stay, for providers that read them in a refresh.
-	secret sync.Map
+	// fetched has the strings that took a download, so that a run fetches each once.
+	fetched sync.Map // rendering to string
+	copies  sync.Map // hash to *diskCopy
+}
+
+type rendering struct {
+	hash string
+	form override.File
 }
 
 // IsFile reports whether a value is an asset or an archive.
@@ -57,6 +60,19 @@ func (s *Store) Render(ctx context.Context, file *structpb.Value, form override.
 	if form == override.AssetPath || form == override.ArchivePath {
 		return s.save(ctx, file, secret)
 	}
+	key := rendering{Hash(file), form}
+	if text, ok := s.fetched.Load(key); ok {
+		return text.(string), nil
+	}
+	text, err := inline(ctx, file, form)
+	if err == nil && key.hash != "" && isRemote(file) {
+		s.fetched.Store(key, text)
+	}
+	return text, err
+}
+
+// inline returns a file's content as text or in base64.
+func inline(ctx context.Context, file *structpb.Value, form override.File) (string, error) {
 	var content bytes.Buffer
 	switch err := write(ctx, &content, file); {
 	case err != nil:
@@ -67,37 +83,4 @@ func (s *Store) Render(ctx context.Context, file *structpb.Value, form override.
 		return "", errors.New("the asset is not UTF-8 text")
 	}
 	return content.String(), nil
-}
-
-var plainHash = regexp.MustCompile(`^\w+$`)
-
-// save names the file for its content, as pulumi-terraform-bridge does, so that the provider sees a new
-// path exactly when the content is new. It never trusts a file that is there already.
-func (s *Store) save(ctx context.Context, file *structpb.Value, secret bool) (string, error) {
-	if !plainHash.MatchString(Hash(file)) {
-		return "", fmt.Errorf("the engine sent %s with no hash", prop.Describe(file))
-	}
-	name := "pulumi-asset-" + Hash(file)
-	saved, err := os.CreateTemp("", name+"-")
-	if err != nil {
-		return "", err
-	}
-	if err := errors.Join(write(ctx, saved, file), saved.Close()); err != nil {
-		return "", errors.Join(fmt.Errorf("reading %s: %w", prop.Describe(file), err), os.Remove(saved.Name()))
-	}
-	path := filepath.Join(os.TempDir(), name)
-	if os.Rename(saved.Name(), path) != nil {
-		path = saved.Name() // another user has that name
-	}
-	if secret {
-		s.secret.Store(path, true)
-	}
-	return path, nil
-}
-
-// Close removes the files that hold secrets.
-func (s *Store) Close() {
-	for path := range s.secret.Range {
-		_ = os.Remove(path.(string)) // another instance may have been first
-	}
 }

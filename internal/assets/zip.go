@@ -100,6 +100,14 @@ func (z zipper) archive(ctx context.Context, under string, archive *structpb.Val
 		return err
 	}
 	defer from.Close()
+	if err := z.unpack(under, format, from); err != nil {
+		return err
+	}
+	_, err = io.Copy(io.Discard, from) // a tar file has padding, and the hash is checked at the very end
+	return err
+}
+
+func (z zipper) unpack(under string, format format, from io.Reader) error {
 	switch format {
 	case zipFormat:
 		return z.zip(under, from)

@@ -83,6 +83,11 @@ func TestADamagedOrUnwritableCacheIsNotUsed(t *testing.T) {
 	}
 	seamtest.Equal(t, runsToDescribe(t, samplePath()), "false")
 
+	seamtest.Must(0, os.Remove(entry))
+	seamtest.Must(0, os.MkdirAll(filepath.Join(entry, "a folder in its place"), 0o700))
+	seamtest.Equal(t, runsToDescribe(t, samplePath()), "true")
+	seamtest.Equal(t, runsToDescribe(t, samplePath()), "false")
+
 	seamtest.Must(0, os.RemoveAll(folder))
 	seamtest.Must(0, os.WriteFile(folder, nil, 0o600))
 	seamtest.Equal(t, runsToDescribe(t, samplePath()), "true")

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/planbridge/planbridge/internal/atomicfile"
 )
 
 const (
@@ -64,15 +66,15 @@ func For(folder string, key ...string) Entry {
 // Read returns what was written, or nil.
 func (e Entry) Read() []byte {
 	data, err := os.ReadFile(string(e))
-	if err != nil || len(data) < crc32.Size || binary.BigEndian.Uint32(data) != crc32.ChecksumIEEE(data[crc32.Size:]) {
+	if err != nil || len(data) <= crc32.Size || binary.BigEndian.Uint32(data) != crc32.ChecksumIEEE(data[crc32.Size:]) {
 		return nil
 	}
 	_ = os.Chtimes(string(e), time.Time{}, time.Now())
 	return data[crc32.Size:]
 }
 
-// Write stores the parts, joined. The entry appears whole or not at all, and a checksum catches what a
-// power cut leaves.
+// Write stores the parts, joined. The entry appears whole or not at all, and a checksum catches later
+// damage.
 func (e Entry) Write(parts ...[]byte) {
 	folder := filepath.Dir(string(e))
 	if e == "" || os.MkdirAll(folder, 0o700) != nil {
@@ -82,14 +84,8 @@ func (e Entry) Write(parts ...[]byte) {
 
 	data := slices.Concat(append([][]byte{make([]byte, crc32.Size)}, parts...)...)
 	binary.BigEndian.PutUint32(data, crc32.ChecksumIEEE(data[crc32.Size:]))
-	draft, err := os.CreateTemp(folder, "draft-")
-	if err != nil {
-		return
-	}
-	_, err = draft.Write(data)
-	if draft.Close() != nil || err != nil || os.Rename(draft.Name(), string(e)) != nil {
-		_ = os.Remove(draft.Name())
-	}
+	_ = os.RemoveAll(string(e)) // what is there could not be read, and may be a folder or have the wrong mode
+	_ = atomicfile.Write(string(e), data, 0o600)
 }
 
 func dropUnused(folder string) {
