@@ -111,6 +111,16 @@ func TestACancelledCallReturnsItsIDAndStopsNoOtherCall(t *testing.T) {
 	}
 }
 
+func TestAStopWithNoAnswerHoldsBackNoCall(t *testing.T) {
+	p := startSample(t, "stuck")
+	ctx, cancel := context.WithCancel(t.Context())
+	running := wait(ctx, t, p, "it")
+	cancel()
+	stopped := <-running
+	later := seamtest.Must(p.Apply(t.Context(), act("nothing")))
+	seamtest.Equal(t, idOf(p, seamtest.Must(stopped.applied, stopped.err)), idOf(p, later))
+}
+
 func TestStopProviderStopsRunningCalls(t *testing.T) {
 	p := startSample(t, "6")
 	running := wait(t.Context(), t, p, "it")

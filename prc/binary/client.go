@@ -18,6 +18,9 @@ import (
 // it may overtake the call, and it reaches only those that have begun.
 const stopInterval = 250 * time.Millisecond
 
+// stopGrace is how long a new call waits for the answer to a stop, which would reach it too.
+const stopGrace = 2 * time.Second
+
 // client presents an executable as a tfprotov6.ProviderServer. The first call starts the process.
 type client struct {
 	path string
@@ -31,6 +34,8 @@ type client struct {
 
 	mu      sync.Mutex
 	running map[*context.Context]struct{}
+	// stopping, unless nil, ends when the latest stop has been answered or is given up on.
+	stopping context.Context
 }
 
 func (c *client) connect() (*child.Child, error) {
@@ -81,7 +86,11 @@ func call[Response, Request any](ctx context.Context, c *client, method string, 
 func (c *client) stopWhenCancelled(ctx context.Context, process *child.Child) (answered func()) {
 	c.mu.Lock()
 	c.running[&ctx] = struct{}{}
+	stopping := c.stopping
 	c.mu.Unlock()
+	if stopping != nil {
+		<-stopping.Done()
+	}
 
 	done := make(chan struct{})
 	detach := context.AfterFunc(ctx, func() {
@@ -103,17 +112,25 @@ func (c *client) stopWhenCancelled(ctx context.Context, process *child.Child) (a
 	}
 }
 
-// stopIfAllCancelled holds the lock throughout, so that no new call runs into the stop.
+// stopIfAllCancelled does not wait for the answer, so that a provider that gives none holds nothing back.
 func (c *client) stopIfAllCancelled(process *child.Child) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if len(c.running) == 0 || c.stopping != nil && c.stopping.Err() == nil {
+		return
+	}
 	for ctx := range c.running {
 		if (*ctx).Err() == nil {
 			return
 		}
 	}
-	// If the process is gone, the cancelled calls say so.
-	_, _ = exchange[tfprotov6.StopProviderResponse](process, "StopProvider", &tfprotov6.StopProviderRequest{})
+	var answered context.CancelFunc
+	c.stopping, answered = context.WithTimeout(context.Background(), stopGrace)
+	go func() {
+		defer answered()
+		// If the process is gone, the cancelled calls say so.
+		_, _ = exchange[tfprotov6.StopProviderResponse](process, "StopProvider", &tfprotov6.StopProviderRequest{})
+	}()
 }
 
 func exchange[Response, Request any](process *child.Child, name string, request *Request) (*Response, error) {

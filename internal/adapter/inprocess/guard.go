@@ -7,12 +7,16 @@ import (
 	"fmt"
 	"runtime/debug"
 	"sync"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/planbridge/planbridge/internal/adapter/providerlog"
 	"github.com/planbridge/planbridge/internal/seam"
 )
+
+// stopGrace is how long Close waits for a provider to stop.
+const stopGrace = 2 * time.Second
 
 // Start returns an instance of the server that build makes, behind Guard. The guarded server is also
 // the one that catalog receives.
@@ -39,7 +43,12 @@ func Start(
 		return nil, err
 	}
 	instance.Close = sync.OnceFunc(func() {
-		_, _ = guarded.StopProvider(context.Background(), &tfprotov6.StopProviderRequest{}) // nobody is left to tell
+		ctx, answered := context.WithTimeout(context.Background(), stopGrace)
+		go func() {
+			defer answered()
+			_, _ = guarded.StopProvider(ctx, &tfprotov6.StopProviderRequest{}) // nobody is left to tell
+		}()
+		<-ctx.Done()
 		release()
 	})
 	return instance, nil

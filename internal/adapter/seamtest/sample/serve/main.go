@@ -35,10 +35,21 @@ func main() {
 		options.GRPCProviderV6Func = mux.ProviderServer
 	case "old":
 		options.GRPCProviderFunc = func() tfprotov5.ProviderServer { return &old{ProviderServer: primary.GRPCProvider()} }
+	case "stuck":
+		options.GRPCProviderFunc = func() tfprotov5.ProviderServer { return stuck{primary.GRPCProvider()} }
 	default:
 		options.GRPCProviderFunc = primary.GRPCProvider
 	}
 	plugin.Serve(options)
+}
+
+// stuck stops its calls, and never says so.
+type stuck struct{ tfprotov5.ProviderServer }
+
+func (s stuck) StopProvider(ctx context.Context, r *tfprotov5.StopProviderRequest) (*tfprotov5.StopProviderResponse, error) {
+	_, _ = s.ProviderServer.StopProvider(ctx, r) // the SDK has no error to give
+	<-ctx.Done()
+	return nil, ctx.Err()
 }
 
 // old is a provider from before capabilities and identities, which sets itself up in the schema call.
