@@ -5,17 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/explain"
 	"github.com/planbridge/planbridge/internal/lifecycle"
+	"github.com/planbridge/planbridge/internal/pending"
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
@@ -27,9 +25,12 @@ import (
 type call struct {
 	*upstream
 	server *server
-	// ctx ends on Cancel only. The request's own ends when the engine dies, and a change that is under
-	// way is better finished.
-	ctx context.Context
+	// request ends when the engine dies. Ctx ends on Cancel, and with request unless a change has begun.
+	request, ctx context.Context
+	// outliveRequest parts the two, and reports whether that was in time.
+	outliveRequest func() bool
+	endChange      func()
+
 	urn string
 	// subject names the resource or function in errors.
 	subject string
@@ -73,7 +74,9 @@ func handle[Response any](
 
 func (c *call) begin(ctx context.Context) (end func()) {
 	s := c.server
+	c.request = ctx
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	c.outliveRequest = context.AfterFunc(c.request, cancel)
 	ctx = lifecycle.WithWarnings(ctx, c.providerWarns)
 	c.ctx = seam.WithLog(ctx, func(level seam.Level, line string) {
 		if level > seam.Debug {
@@ -87,6 +90,10 @@ func (c *call) begin(ctx context.Context) (end func()) {
 
 	// The context is not cancelled at the end: providers keep Configure's for their clients.
 	return func() {
+		c.outliveRequest()
+		if c.endChange != nil {
+			c.endChange()
+		}
 		s.mutex.Lock()
 		delete(s.running, c)
 		s.mutex.Unlock()
@@ -98,6 +105,18 @@ func (c *call) begin(ctx context.Context) (end func()) {
 			s.log.Flush() // so that the engine shows the message with this step
 		}
 	}
+}
+
+// beginChange comes before the provider changes anything. A change that is under way is better finished,
+// also for an engine that has died, and one that is not is better left.
+func (c *call) beginChange() error {
+	if c.request.Err() == nil && c.outliveRequest() {
+		var wanted bool
+		if c.endChange, wanted = pending.BeginChange(c.request); wanted {
+			return nil
+		}
+	}
+	return errors.New("cancelled before the change began")
 }
 
 func (c *call) providerWarns(d lifecycle.Diagnostic) {
@@ -171,29 +190,3 @@ func (c *call) say(severity pulumirpc.LogSeverity, message string) {
 }
 
 func (c *call) warn(message string) { c.say(pulumirpc.LogSeverity_WARNING, message) }
-
-// partialError is a failure that left an object behind, which the engine must record.
-type partialError struct {
-	error
-	left *pulumirpc.ErrorResourceInitFailed
-}
-
-func (e partialError) Unwrap() error { return e.error }
-
-func (c *call) status(err error) error {
-	if err == nil {
-		return nil
-	}
-	var reasons []string
-	for _, problem := range c.explainer().Problems(err) {
-		reasons = append(reasons, strings.ToValidUTF8(problem.Error(), "\uFFFD"))
-	}
-	failure := status.New(codes.Unknown, c.subject+": "+strings.Join(reasons, "\n"))
-	if partial, ok := errors.AsType[partialError](err); ok {
-		partial.left.Reasons = reasons
-		if detailed, err := failure.WithDetails(partial.left); err == nil {
-			return detailed.Err()
-		}
-	}
-	return failure.Err()
-}

@@ -172,6 +172,7 @@ func (s *server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest)
 			return nil, s.toggle.err
 		}
 		s.run.begin()
+		s.meetEngine(ctx, req)
 		inputs := withEnvDefaults(c.root, settings(c.root, req.GetArgs().GetFields()))
 		if err := asError(c.readInputs(convert.StoredInputs, inputs)); err != nil {
 			return nil, err

@@ -55,8 +55,11 @@ func (c *resourceCall) answer(
 		return nil, err
 	}
 	replaces := plan.Action == lifecycle.Replace || reason != ""
-	if err := c.checkRecord(c.idOf(plan.Prior, req.GetId()), replaces && deletesFirst); err != nil {
+	if err := c.checkRecord(plan.Prior, req.GetId(), replaces && deletesFirst); err != nil {
 		return nil, err
+	}
+	if !replaces {
+		c.warnOfNewID(plan.Prior, req.GetId())
 	}
 	if plan.Action == lifecycle.NoOp && !replaces && !rewrites {
 		return diff.None(), nil
@@ -75,7 +78,7 @@ func (c *resourceCall) answer(
 }
 
 func (c *resourceCall) planDiff(req *pulumirpc.DiffRequest) (*lifecycle.Plan, error) {
-	prior, err := c.load(req.GetId(), req.GetOlds())
+	prior, err := c.loadWhole(req.GetId(), req.GetOlds(), req.GetOldInputs(), req.GetNews())
 	if err != nil {
 		return nil, err
 	}

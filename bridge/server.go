@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
@@ -11,6 +12,7 @@ import (
 	"github.com/planbridge/planbridge/internal/assets"
 	"github.com/planbridge/planbridge/internal/enginelog"
 	"github.com/planbridge/planbridge/internal/lifecycle"
+	"github.com/planbridge/planbridge/internal/pending"
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
@@ -29,8 +31,12 @@ type server struct {
 	refreshes      refreshes
 	run            runMemory
 	files          assets.Store
-	// toDeleteFirst has the ID of each object that a Diff said to delete ahead of its replacement, by URN.
+	// toDeleteFirst has the pending.Object that a Diff said to delete ahead of its replacement, by URN.
 	toDeleteFirst sync.Map
+	// failedCreates has this run's failedCreate of each URN.
+	failedCreates   sync.Map
+	engine          engine
+	recordsWritable func() error
 
 	start func() (*upstream, error)
 
@@ -50,6 +56,7 @@ func newServer(pkg Package, chosen toggle) *server {
 	s := &server{pkg: pkg, toggle: chosen, running: map[*call]context.CancelFunc{}}
 	s.log = enginelog.New(s.secrets.Mask)
 	s.start = sync.OnceValues(s.startUpstream)
+	s.recordsWritable = sync.OnceValue(pending.CheckWritable)
 	instances.Store(&s.secrets, nil)
 	return s
 }
@@ -124,7 +131,7 @@ func (s *server) Cancel(ctx context.Context, _ *emptypb.Empty) (*emptypb.Empty, 
 	switch {
 	case started == nil:
 	case busy:
-		s.warnOfFailure("stopping the provider", started.session.Stop(ctx))
+		s.stop(ctx, started)
 	default:
 		s.closeEphemerals(started)
 	}
@@ -132,16 +139,30 @@ func (s *server) Cancel(ctx context.Context, _ *emptypb.Empty) (*emptypb.Empty, 
 	return &emptypb.Empty{}, nil
 }
 
+// stopGrace is how long a provider has to say that it will stop. Its calls may take longer to end.
+const stopGrace = 2 * time.Second
+
+func (s *server) stop(ctx context.Context, started *upstream) {
+	answer := make(chan error, 1)
+	go func() { answer <- started.session.Stop(ctx) }()
+	select {
+	case err := <-answer:
+		s.warnOfFailure("stopping the provider", err)
+	case <-time.After(stopGrace):
+		s.warnOfFailure("stopping the provider", errors.New("it does not answer"))
+	}
+}
+
 // Close ends the upstream provider.
 func (s *server) Close() {
 	s.mutex.Lock()
 	started := s.started
 	s.mutex.Unlock()
+	s.files.Close() // first, as the provider may never end
 	if started != nil {
 		s.closeEphemerals(started)
 		started.close()
 	}
-	s.files.Close()
 	s.log.Close()
 	instances.Delete(&s.secrets)
 }

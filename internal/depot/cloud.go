@@ -38,7 +38,12 @@ const (
 	Create Op = "create"
 	Update Op = "update"
 	Delete Op = "delete"
+	// Read has an event only for a crate whose label is Watched.
+	Read Op = "read"
 )
+
+// Watched is the label of a crate whose reads a test can step in on.
+const Watched = "watched"
 
 // Phase is how far an operation has come.
 type Phase string
@@ -71,6 +76,10 @@ const (
 	Proceed Order = ""
 	Fail    Order = "fail"
 	Panic   Order = "panic"
+	// Rant fails with 6 MB of text.
+	Rant Order = "rant"
+	// Hang never returns, whatever becomes of the call's context.
+	Hang Order = "hang"
 	// AwaitCancel fails when the call's context ends.
 	AwaitCancel Order = "await cancel"
 	// IgnoreCancel proceeds when the call's context ends.

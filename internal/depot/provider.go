@@ -7,6 +7,7 @@ import (
 	"net/rpc"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -111,10 +112,15 @@ func (c client) delete(ctx context.Context, d *schema.ResourceData) error {
 	return c.change(ctx, Delete, d)
 }
 
-func (c client) read(_ context.Context, d *schema.ResourceData) error {
+func (c client) read(ctx context.Context, d *schema.ResourceData) error {
 	var crate Crate
 	if err := c.cloud.Call("Cloud.Read", d.Id(), &crate); err != nil {
 		return err
+	}
+	if crate.Label == Watched {
+		if err := c.reach(ctx, c.event(Read, d), Before); err != nil {
+			return err
+		}
 	}
 	d.SetId(crate.ID)
 	return errors.Join(d.Set("slot", crate.Slot), d.Set("name", crate.Name), d.Set("zone", crate.Zone),
@@ -147,6 +153,10 @@ func (c client) reach(ctx context.Context, event Event, phase Phase) error {
 	switch order {
 	case Fail:
 		return errFire
+	case Rant:
+		return fmt.Errorf("%w%s, and that is all", errFire, strings.Repeat(" é", 2<<20))
+	case Hang:
+		time.Sleep(time.Hour)
 	case Panic:
 		panic("the forklift tipped over")
 	case AwaitCancel:

@@ -2,7 +2,9 @@ package depot_test
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +16,8 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/depot"
 	"github.com/planbridge/planbridge/internal/pending"
 )
@@ -34,11 +38,11 @@ func TestCreateThatStillRunsForADeadEngineBlocksAnother(t *testing.T) {
 	cloud.On(func(depot.Event) depot.Order {
 		cloud.On(nil)
 		die()
-		for record, _ := pending.Find(urn(0)); record == nil; record, _ = pending.Find(urn(0)) {
+		for len(recordsOf(t, urn(0))) == 0 {
 			time.Sleep(time.Millisecond)
 		}
 		_, err := server.Create(t.Context(), request)
-		wantError(t, err, "was creating this resource", pending.Path(urn(0)))
+		wantError(t, err, "was creating this resource", recordsOf(t, urn(0))[0].File)
 		return depot.Fail
 	})
 	_, err := server.Create(engine, request)
@@ -70,11 +74,35 @@ func TestRecordStopsAReplacementBeforeItsDelete(t *testing.T) {
 // leaveRecords does what the plugin does when its engine dies.
 func leaveRecords(t *testing.T, records ...pending.Record) {
 	t.Helper()
-	var journal pending.Journal
 	for _, record := range records {
-		pending.Note(journal.With(t.Context()), record)
+		_, err := record.Save()
+		must(t, err)
 	}
-	journal.Abandon()
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func recordsOf(t *testing.T, urn string) []pending.Record {
+	t.Helper()
+	records, err := pending.Find(urn)
+	if err != nil {
+		t.Error(err)
+	}
+	return records
+}
+
+// writeReleasedRecord writes the file in which the first release kept the record of urn(0).
+func writeReleasedRecord(t *testing.T, text string) (path string) {
+	t.Helper()
+	name := fmt.Sprintf("%.6x-%.12x.json", sha256.Sum256([]byte("urn:pulumi:test::test")), sha256.Sum256([]byte(urn(0))))
+	path = filepath.Join(os.Getenv("PULUMI_HOME"), "planbridge", "pending", name)
+	must(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)))
+	return path
 }
 
 func TestRecordOfAHeldObjectDoesNotStopItsReplacement(t *testing.T) {
@@ -118,21 +146,100 @@ func TestOneCommandDiscardsTheRecordsOfOneStack(t *testing.T) {
 		t.Fatal(err)
 	}
 	for urn, want := range map[string]bool{urn(0): false, urn(1): false, elsewhere: true} {
-		if record, _ := pending.Find(urn); (record != nil) != want {
-			t.Errorf("the record of %s is %v", urn, record)
+		if records := recordsOf(t, urn); (len(records) > 0) != want {
+			t.Errorf("the records of %s are %v", urn, records)
 		}
 	}
 }
 
 func TestDamagedRecordIsNamed(t *testing.T) {
 	server, cloud := serve(t, depot.Package())
-	path := pending.Path(urn(0))
-	if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(`{"urn":`), 0o600) != nil {
-		t.Fatal("cannot write", path)
-	}
+	path := writeReleasedRecord(t, `{"urn":`)
 	_, err := server.Create(t.Context(), &pulumirpc.CreateRequest{Urn: urn(0), Properties: inputs(0, "label ")})
 	wantError(t, err, path, "cannot be read")
 	if len(cloud.Crates()) > 0 {
+		t.Error("the crate was made")
+	}
+}
+
+func TestRecordOfTheFirstReleaseStopsACreateAndIsSettled(t *testing.T) {
+	server, _ := serve(t, depot.Package())
+	create := &pulumirpc.CreateRequest{Urn: urn(0), Properties: inputs(0, "label ")}
+	held, err := server.Create(t.Context(), create)
+	must(t, err)
+	path := writeReleasedRecord(t, `{"urn":"`+urn(0)+`","id":"`+held.GetId()+`","failed":true}`)
+	_, err = server.Create(t.Context(), create)
+	wantError(t, err, path, "pulumi import", "deleteBeforeReplace: true", "pulumi state taint")
+
+	_, err = server.Read(t.Context(), &pulumirpc.ReadRequest{Urn: urn(0), Id: held.GetId(), Properties: held.GetProperties()})
+	if left := recordsOf(t, urn(0)); err != nil || len(left) > 0 {
+		t.Errorf("after a refresh: %v, %v", left, err)
+	}
+}
+
+func TestRecordIsDiscardedOnlyForItsOwnObject(t *testing.T) {
+	withNoID := depot.Package()
+	withNoID.Resources["depot_crate"] = override.Resource{IDFrom: []string{"name"}} // which these crates lack
+	for name, pkg := range map[string]bridge.Package{"with an ID": depot.Package(), "with none": withNoID} {
+		t.Run(name, func(t *testing.T) {
+			server, cloud := serve(t, pkg)
+			configure := func(provider string) {
+				_, err := server.Configure(t.Context(), &pulumirpc.ConfigureRequest{Id: &provider})
+				must(t, err)
+			}
+			create := func(ctx context.Context) *pulumirpc.CreateResponse {
+				made, err := server.Create(ctx, &pulumirpc.CreateRequest{Urn: urn(0), Properties: inputs(0, "secret label ")})
+				must(t, err)
+				return made
+			}
+			diff := func(held *pulumirpc.CreateResponse, wantRecords int) {
+				t.Helper()
+				_, err := server.Diff(t.Context(), &pulumirpc.DiffRequest{
+					Urn: urn(0), Id: held.GetId(), Olds: held.GetProperties(), News: inputs(0, "secret label "),
+				})
+				if left := recordsOf(t, urn(0)); err != nil || len(left) != wantRecords {
+					t.Fatalf("want %d records, got %v (%v)", wantRecords, left, err)
+				}
+			}
+			var ours, theirs pending.Journal
+			configure("this stack's")
+			earlier, recorded := create(t.Context()), create(ours.With(t.Context()))
+			configure("another backend's")
+			other := create(theirs.With(t.Context()))
+			ours.Abandon()
+			theirs.Abandon()
+			if text, _ := os.ReadFile(recordsOf(t, urn(0))[0].File); strings.Contains(string(text), "label") {
+				t.Errorf("the record says something of a secret: %s", text)
+			}
+
+			diff(recorded, 2) // the same URN, ID and values
+			diff(other, 1)
+			configure("this stack's")
+			diff(earlier, 1)
+			diff(recorded, 0)
+			if len(cloud.Crates()) != 3 {
+				t.Errorf("crates: %v", cloud.Crates())
+			}
+		})
+	}
+}
+
+func TestUnwritableRecordsAreWarnedOfOnce(t *testing.T) {
+	c := connect(t, depot.Package(), nil)
+	must(t, os.WriteFile(filepath.Join(os.Getenv("PULUMI_HOME"), "planbridge"), nil, 0o600))
+	for i := range 2 {
+		_, err := c.Create(t.Context(), &pulumirpc.CreateRequest{Urn: urn(i), Properties: inputs(i, "label "), Preview: i == 0})
+		must(t, err)
+	}
+	c.wantSaid(1, "records of interrupted creates cannot be written")
+}
+
+func TestNoChangeBeginsForADeadEngine(t *testing.T) {
+	server, cloud := serve(t, depot.Package())
+	var journal pending.Journal
+	journal.Abandon()
+	_, err := server.Create(journal.With(t.Context()), &pulumirpc.CreateRequest{Urn: urn(0), Properties: inputs(0, "label ")})
+	if wantError(t, err, "cancelled before the change began"); len(cloud.Crates()) > 0 {
 		t.Error("the crate was made")
 	}
 }

@@ -160,8 +160,8 @@ func TestEngineThatDiesLeavesRecordsOf64Creates(t *testing.T) {
 		if _, err := server.Create(engine, request); err != nil {
 			return err
 		}
-		record, err := pending.Find(urn(i))
-		if record != nil {
+		records, err := pending.Find(urn(i))
+		for _, record := range records {
 			ids[i], request.Preview = record.ID, true
 			if _, err := server.Create(t.Context(), request); err == nil || !strings.Contains(err.Error(), " "+record.ID+"\n") {
 				t.Errorf("want a refusal with the import command, got %v", err)

@@ -76,6 +76,16 @@ func (l *Logger) Connect(address string) error {
 	return nil
 }
 
+// Engine returns the engine that Connect named, or nil.
+func (l *Logger) Engine() pulumirpc.EngineClient {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.conn == nil {
+		return nil
+	}
+	return pulumirpc.NewEngineClient(l.conn)
+}
+
 // Mute drops every later message.
 func (l *Logger) Mute() {
 	l.mutex.Lock()

@@ -67,6 +67,9 @@ func (l *Logger) nextRequest(batch []message) (req *pulumirpc.LogRequest, rest [
 		text, rest = append(append(text, '\n'), rest[0].mask(rest[0].GetMessage())...), rest[1:]
 	}
 	first.Message = strings.ToValidUTF8(string(text), "\uFFFD")
+	if first.GetSeverity() >= pulumirpc.LogSeverity_WARNING {
+		first.Message = Shorten(first.GetMessage(), LongestWarning)
+	}
 	return first.LogRequest, rest
 }
 

@@ -1,6 +1,7 @@
 package faults_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/planbridge/planbridge/internal/clitest"
@@ -82,4 +83,23 @@ func TestRefreshBeforeUpdateMendsDriftWithNoRefresh(t *testing.T) {
 	if labels["drifted"] != "label mine" || labels["deleted"] != "label " || labels["ordinary"] != "label theirs" {
 		t.Errorf("the cloud holds %q", labels)
 	}
+}
+
+func TestLargeFailuresAreStoredUnderGRPCsAnnouncedLimit(t *testing.T) {
+	s := newStack(t)
+	s.Env = append(s.Env, "GRPC_GO_EXPERIMENTAL_ENABLE_8KB_DEFAULT_HEADER_LIST_SIZE=true")
+	label := "label: " + strings.Repeat("x", 20_000)
+	s.Up(crates("changed Crate name: old, " + label))
+	program := crates("changed Crate name: new, "+label, "made Crate "+label, "refreshed Crate "+label, "repaired Repaired "+label)
+	result := s.failUp(program, orders{
+		"changed update after": depot.Fail, "made create after": depot.Fail,
+		"refreshed create after": depot.Fail, "repaired create after": depot.Fail,
+	})
+	wantText(t, result.Output, "the depot is on fire", `ID changes from "old" to "new"`)
+	s.Run("refresh", "--skip-preview", "--target", urn("Crate", "refreshed"), "--target", urn("Crate", "changed"))
+	s.WantChanges(s.Up(program), map[string]string{
+		"made": clitest.DeleteFirst, "refreshed": clitest.DeleteFirst, "repaired": "update",
+	})
+	label = strings.TrimPrefix(label, "label:")
+	s.wantCloud("changed north"+label, "made north"+label, "refreshed north"+label, "repaired north"+label+" unready")
 }

@@ -220,3 +220,18 @@ func (s *stack) adoptRecords(program func(ids map[string]string) string) {
 		}
 	}
 }
+
+func TestThePluginWaitsOnlyForChangesOnceTheCLIIsKilled(t *testing.T) {
+	for _, variant := range []string{"embedded", "executable"} {
+		t.Run(variant, func(t *testing.T) {
+			s := newStack(t)
+			s.Env = append(s.Env, "DEPOT_VARIANT="+variant)
+			s.cloud.Put(depot.Crate{ID: "there", Slot: "found", Zone: "north", Label: depot.Watched, Ready: true})
+			s.interruptUp(crates("made Crate", "found Crate label: watched | import: there"),
+				orders{"made create after": depot.Proceed, " read before": depot.Hang}, killCLI)
+			if records := s.records(); len(records) != 1 || records[0].URN != urn("Crate", "made") || records[0].ID == "" {
+				t.Errorf("records: %v", records)
+			}
+		})
+	}
+}

@@ -116,7 +116,8 @@ func killCLI(e depot.Event) {
 	}
 	signal(e.CLI, os.Kill)
 	for _, child := range children {
-		if pid, err := strconv.Atoi(child); err == nil && pid != e.Plugin {
+		name, _ := os.ReadFile("/proc/" + child + "/comm") // e.Plugin may be the plugin's own child
+		if pid, err := strconv.Atoi(child); err == nil && strings.HasPrefix(string(name), "pulumi-language") {
 			signal(pid, os.Kill)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package pending remembers objects that were made for an engine that died before it could record them.
+// Package pending remembers objects that an engine may not have recorded, as when it died during a create.
 package pending
 
 import (
@@ -9,8 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/planbridge/planbridge/internal/atomicfile"
 )
 
 // Record is an object that its stack may not know of. It holds nothing that state would encrypt.
@@ -22,19 +25,18 @@ type Record struct {
 	Failed bool `json:"failed,omitempty"`
 	// PID is the process that runs the create, while it does.
 	PID int `json:"pid,omitempty"`
+	// Owner tells apart stacks that have the same URNs. It is empty if the engine did not say, and in the
+	// records of the first release.
+	Owner string `json:"owner,omitempty"`
+	// Likeness, unless nil, is how to know an object that has no ID.
+	Likeness *Likeness `json:"likeness,omitempty"`
+
+	// File is where Find found the record.
+	File string `json:"-"`
 }
 
-// Path returns the file for a URN's record, or "" for a user with no home.
-func Path(urn string) string {
-	prefix := StackPrefix(urn)
-	if prefix == "" {
-		return ""
-	}
-	return fmt.Sprintf("%s%.12x.json", prefix, sha256.Sum256([]byte(urn)))
-}
-
-// StackPrefix returns how the Path of every URN of the same project and stack begins.
-func StackPrefix(urn string) string {
+// folder returns where the records are, or "" for a user with no home.
+func folder() string {
 	home := os.Getenv("PULUMI_HOME")
 	if home == "" {
 		user, err := os.UserHomeDir()
@@ -43,65 +45,94 @@ func StackPrefix(urn string) string {
 		}
 		home = filepath.Join(user, ".pulumi")
 	}
+	return filepath.Join(home, "planbridge", "pending")
+}
+
+// StackPrefix returns how the path of every record of a URN's project and stack begins.
+func StackPrefix(urn string) string {
 	stack, rest, _ := strings.Cut(urn, "::")
 	project, _, _ := strings.Cut(rest, "::")
-	return filepath.Join(home, "planbridge", "pending", fmt.Sprintf("%.6x-", sha256.Sum256([]byte(stack+"::"+project))))
+	return filepath.Join(folder(), fmt.Sprintf("%.6x-", sha256.Sum256([]byte(stack+"::"+project))))
 }
 
-// Find returns a URN's record, or nil.
-func Find(urn string) (*Record, error) {
-	path := Path(urn)
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, nil // where this user cannot read, no plugin of theirs has written
-	}
-	var record Record
+func urnPrefix(urn string) string {
+	return fmt.Sprintf("%s%.12x", StackPrefix(urn), sha256.Sum256([]byte(urn)))
+}
+
+// Find returns a URN's records.
+func Find(urn string) ([]Record, error) {
+	var names []string
+	dir, err := os.Open(folder())
 	if err == nil {
-		err = json.Unmarshal(text, &record)
+		names, err = dir.Readdirnames(0)
+		dir.Close()
 	}
-	if err != nil {
-		return nil, fmt.Errorf("the record of an interrupted create, %s, cannot be read (%w); "+
-			"look for an object that the stack does not hold, then delete that file", path, err)
+	if isOutOfReach(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("looking for records of interrupted creates: %w", err)
 	}
-	return &record, nil
+	prefix := filepath.Base(urnPrefix(urn))
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return !strings.HasPrefix(name, prefix) || !strings.HasSuffix(name, ".json")
+	})
+	slices.Sort(names)
+	var records []Record
+	var damage error
+	for _, name := range names {
+		record := Record{File: filepath.Join(folder(), name)}
+		text, err := os.ReadFile(record.File)
+		if err == nil {
+			err = json.Unmarshal(text, &record)
+		}
+		if err == nil {
+			records = append(records, record)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			damage = fmt.Errorf("the record of an interrupted create, %s, cannot be read (%w); "+
+				"look for an object that the stack does not hold, then delete that file", record.File, err)
+		}
+	}
+	return records, damage
 }
 
-// Settle discards the record of an object that its stack turns out to hold.
-func Settle(urn, id string) {
-	if record, _ := Find(urn); record != nil && record.ID == id {
-		_ = os.Remove(Path(urn)) // the next Create names a file that is left
-	}
+// isOutOfReach reports a folder where no plugin of this user's can have written.
+func isOutOfReach(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR)
 }
 
-// save drops its error, as it runs only when nobody is left to tell.
-func (r Record) save() {
-	if path := Path(r.URN); path != "" {
-		text, _ := json.Marshal(r) // it holds only strings and numbers
-		_ = replaceFile(path, append(text, '\n'))
-	}
+// Discard removes a record that Find or Save returned.
+func (r Record) Discard() {
+	_ = os.Remove(r.File) // the next Create names a file that is left
 }
 
-// replaceFile leaves the old content or the new, whenever the machine stops.
-func replaceFile(path string, content []byte) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+// Save writes the record to a file of the object's own, so that it replaces no other object's.
+func (r Record) Save() (Record, error) {
+	if err := makeFolder(); err != nil {
+		return r, err
+	}
+	text, _ := json.Marshal(r) // it holds only strings and numbers
+	object := fmt.Sprintf("%q %q %d", r.Owner, r.ID, r.PID)
+	r.File = fmt.Sprintf("%s-%.6x.json", urnPrefix(r.URN), sha256.Sum256([]byte(object)))
+	return r, atomicfile.Write(r.File, append(text, '\n'), 0o600)
+}
+
+func makeFolder() error {
+	if folder() == "" {
+		return errors.New("neither PULUMI_HOME nor a home folder is set")
+	}
+	return os.MkdirAll(folder(), 0o700)
+}
+
+// CheckWritable returns the error that Save would meet, while there is still somebody to tell.
+func CheckWritable() error {
+	if err := makeFolder(); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(dir, ".new-*")
+	probe, err := os.CreateTemp(folder(), ".probe-")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(file.Name(), path); err != nil {
-		return err
-	}
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
+	defer os.Remove(probe.Name())
+	_, err = probe.WriteString("\n") // a full disk still takes an empty file
+	return errors.Join(err, probe.Close())
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
@@ -24,10 +25,17 @@ type Provider interface {
 	Close()
 }
 
+// A provider may ignore that a call is cancelled, or hang as it closes. The plugin ends regardless.
+const (
+	callGrace  = 2 * time.Second
+	closeGrace = 10 * time.Second
+)
+
 // Plugin serves a provider on loopback and prints the port, which is how the engine finds it. It
-// returns when the engine says so or is gone, once the running calls have ended.
+// returns when the engine says so, once the running calls have ended. If the engine is gone, only
+// changes that are under way are waited for.
 func Plugin(provider Provider) error {
-	defer provider.Close()
+	defer within(closeGrace, provider.Close)
 	paceCollector()
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
 	if err != nil {
@@ -48,24 +56,48 @@ func Plugin(provider Provider) error {
 		_, _ = provider.Cancel(context.Background(), &emptypb.Empty{}) // the calls report their own ends
 		server.GracefulStop()
 	})
-	go func() {
-		if awaitEngineExit() {
+	ended := make(chan error, 2)
+	if startedByEngine() {
+		introduceEngine(provider)
+		go func() {
+			_, _ = io.Copy(io.Discard, os.Stdin) // an error is an end too
 			journal.Abandon()
-			server.GracefulStop()
-		}
-	}()
+			within(callGrace, server.GracefulStop)
+			ended <- nil
+		}()
+	}
 
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	fmt.Println(port)
-	return server.Serve(listener)
+	go func() { ended <- server.Serve(listener) }()
+	return <-ended
 }
 
-// awaitEngineExit waits for the end of standard input, a pipe that the engine holds and never writes
-// to. It returns false at once if the plugin was started some other way.
-func awaitEngineExit() bool {
-	if info, err := os.Stdin.Stat(); err != nil || info.Mode()&os.ModeNamedPipe == 0 {
-		return false
+// startedByEngine reports whether standard input is a pipe. The engine holds one, never writes to it, and
+// closes it by dying.
+func startedByEngine() bool {
+	info, err := os.Stdin.Stat()
+	return err == nil && info.Mode()&os.ModeNamedPipe != 0
+}
+
+// introduceEngine stands in for the handshake, which an old engine does not send. Its address is the last argument.
+func introduceEngine(provider Provider) {
+	address := os.Args[len(os.Args)-1]
+	if _, _, err := net.SplitHostPort(address); err == nil && len(os.Args) > 1 {
+		// Without a connection, messages go to standard error.
+		_, _ = provider.Handshake(context.Background(), &pulumirpc.ProviderHandshakeRequest{EngineAddress: address})
 	}
-	_, _ = io.Copy(io.Discard, os.Stdin) // an error is an end too
-	return true
+}
+
+// within waits for work, but no longer than limit.
+func within(limit time.Duration, work func()) {
+	done := make(chan struct{})
+	go func() {
+		work()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(limit):
+	}
 }
