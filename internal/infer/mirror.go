@@ -13,11 +13,11 @@ import (
 // the twin to be the same.
 func (s *search) start(config tfvalue.Value) attempt {
 	for i, document := range s.root.Fields {
-		if !isDocument(document) || !document.Schema.Required || !config.At(i).IsNull() {
+		if !isDocument(document) || !document.Schema.Required || !config.At(i).Concrete().IsNull() {
 			continue
 		}
 		for j, twin := range s.root.Fields {
-			if !isDocument(twin) || !twin.Schema.Computed || !s.state.At(j).IsPresent() {
+			if !isDocument(twin) || !twin.Schema.Computed || !s.state.At(j).Concrete().IsPresent() {
 				continue
 			}
 			literal := asLiteral(s.state.At(j))
@@ -38,10 +38,11 @@ func isDocument(field *shape.Node) bool {
 // isForetold reports whether a plan knows something of a document, and nothing that is wrong.
 func isForetold(document, planned tfvalue.Value) bool {
 	foretold := factsOf(nil, asLiteral(planned))
-	return planned.IsPresent() && len(foretold) > 0 && len(foretold.beyond(factsOf(nil, asLiteral(document)))) == 0
+	return planned.Concrete().IsPresent() && len(foretold) > 0 && len(foretold.beyond(factsOf(nil, asLiteral(document)))) == 0
 }
 
-// asLiteral returns a value as a program would write it: untyped, and without the fields that are null.
+// asLiteral returns a value as a program would write it: untyped, and without the fields that hold
+// nothing but nulls.
 func asLiteral(v tfvalue.Value) tfvalue.Value {
 	secret := v.IsSecret()
 	for v.Kind() == tfschema.Dynamic {
@@ -54,6 +55,9 @@ func asLiteral(v tfvalue.Value) tfvalue.Value {
 			if field := asLiteral(v.At(i)); !field.IsNull() {
 				fields[key] = field
 			}
+		}
+		if len(fields) == 0 && v.Len() > 0 {
+			return tfvalue.Null()
 		}
 		return tfvalue.Object(fields).WithSecret(secret || v.IsSecret())
 	case tfschema.List, tfschema.Set, tfschema.Tuple:
