@@ -29,6 +29,11 @@ func (s *server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulum
 			}
 		}
 		c.warnOfUnread(req, excused)
+		// In old state of pulumi-terraform-bridge, this key is the only sign that the outputs have schema version 0.
+		if c.shape.Schema.Version > 0 && inputs[convert.DefaultsKey] == nil && req.GetOlds().GetFields()[convert.DefaultsKey] != nil {
+			inputs = editable(inputs)
+			inputs[convert.DefaultsKey] = prop.Array()
+		}
 		checked := secrecy.MarkInputs(c.root, prop.Object(withUnchecked(inputs, len(excused) > 0)))
 		s.run.checked(req, checked.GetStructValue())
 		return &pulumirpc.CheckResponse{Inputs: checked.GetStructValue(), Failures: failures(problems)}, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
@@ -42,6 +43,54 @@ func TestFrameworkImportKeepsTheZeroValuesThatMatter(t *testing.T) {
 	wantText(t, err.Error(), `did you mean "key"`, "in the identity to import")
 }
 
+func TestImportTakesARequiredDocumentFromItsTwinOnlyIfThePlanAgrees(t *testing.T) {
+	server := bridge.New(bridge.Package{Name: "odd", Version: "1.0.0", Upstream: protocol.New6(providerserver.NewProtocol6(framework{}))})
+	defer server.Close()
+	_, err := server.Configure(t.Context(), &pulumirpc.ConfigureRequest{})
+	clitest.Check(t, err)
+	for _, id := range []string{"twin", "stranger"} {
+		read, err := server.Read(t.Context(), &pulumirpc.ReadRequest{Urn: "urn:pulumi:test::test::odd:index/paper:Paper::one", Id: id})
+		clitest.Check(t, err)
+		if id == "twin" {
+			shapetest.WantProperty(t, structpb.NewStructValue(read.GetInputs()), `{"draft": {"title": "a"}}`)
+		} else if draft, made := read.GetInputs().GetFields()["draft"]; made {
+			t.Errorf("the draft %v was made up", draft)
+		}
+	}
+}
+
+// paper reads its required draft back only as the print, and plans one print whatever the draft is.
+type paper struct{ resource.Resource }
+
+func (paper) Metadata(_ context.Context, _ resource.MetadataRequest, r *resource.MetadataResponse) {
+	r.TypeName = "odd_paper"
+}
+
+func (paper) Schema(_ context.Context, _ resource.SchemaRequest, r *resource.SchemaResponse) {
+	r.Schema.Attributes = map[string]schema.Attribute{
+		"draft": schema.DynamicAttribute{Required: true}, "print": schema.DynamicAttribute{Optional: true, Computed: true},
+	}
+}
+
+func titled(title string) types.Dynamic {
+	return types.DynamicValue(types.ObjectValueMust(
+		map[string]attr.Type{"title": types.StringType, "unset": types.StringType},
+		map[string]attr.Value{"title": types.StringValue(title), "unset": types.StringNull()}))
+}
+
+func (paper) ImportState(ctx context.Context, q resource.ImportStateRequest, r *resource.ImportStateResponse) {
+	r.Diagnostics.Append(r.State.SetAttribute(ctx, path.Root("print"), titled(map[string]string{"twin": "a", "stranger": "b"}[q.ID]))...)
+}
+
+func (paper) Read(context.Context, resource.ReadRequest, *resource.ReadResponse) {}
+
+func (paper) ModifyPlan(ctx context.Context, _ resource.ModifyPlanRequest, r *resource.ModifyPlanResponse) {
+	var planned types.Dynamic
+	if r.Diagnostics.Append(r.Plan.GetAttribute(ctx, path.Root("print"), &planned)...); planned.IsUnknown() {
+		r.Diagnostics.Append(r.Plan.SetAttribute(ctx, path.Root("print"), titled("a"))...)
+	}
+}
+
 type framework struct{}
 
 func (framework) Metadata(context.Context, provider.MetadataRequest, *provider.MetadataResponse)    {}
@@ -50,7 +99,7 @@ func (framework) Configure(context.Context, provider.ConfigureRequest, *provider
 func (framework) DataSources(context.Context) []func() datasource.DataSource                        { return nil }
 
 func (framework) Resources(context.Context) []func() resource.Resource {
-	return []func() resource.Resource{func() resource.Resource { return thing{} }}
+	return []func() resource.Resource{func() resource.Resource { return thing{} }, func() resource.Resource { return paper{} }}
 }
 
 // thing can only be imported.

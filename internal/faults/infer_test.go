@@ -3,6 +3,7 @@ package faults_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -95,6 +96,121 @@ func TestImportOfAnObjectThatNoInputsFitGivesTheNearest(t *testing.T) {
 			clitest.Check(t, err)
 			shapetest.WantProperty(t, structpb.NewStructValue(read.GetInputs()), c.want)
 		})
+	}
+}
+
+func TestImportKeepsWhatACreateWouldMissAndNoMore(t *testing.T) {
+	type fields = map[string]*schema.Schema
+	chosen := func(s schema.Schema) *schema.Schema {
+		s.Type, s.Optional, s.Computed = schema.TypeString, true, true
+		return &s
+	}
+	onlyAtCreate := func(_, _, _ string, d *schema.ResourceData) bool { return d.Id() != "" }
+	refusing := func(refuses func(*schema.ResourceDiff) bool) schema.CustomizeDiffFunc {
+		return func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+			if refuses(d) {
+				return errors.New("no")
+			}
+			return nil
+		}
+	}
+	sets := func(d *schema.ResourceDiff, name string) bool { return !d.GetRawConfig().GetAttr(name).IsNull() }
+	for name, c := range map[string]struct {
+		resource schema.Resource
+		found    attributes
+		want     string
+	}{
+		"a name in a block": {
+			schema.Resource{Schema: fields{"metadata": {Type: schema.TypeList, Required: true, MaxItems: 1, Elem: &schema.Resource{Schema: fields{
+				"name": chosen(schema.Schema{ForceNew: true}), "unset": chosen(schema.Schema{}), "uid": {Type: schema.TypeString, Computed: true},
+			}}}}},
+			attributes{"metadata": []any{attributes{"name": "old", "uid": "7"}}}, `{"metadata": {"name": "old"}}`,
+		},
+		"a switch that is off": {
+			schema.Resource{Schema: fields{"public": {Type: schema.TypeBool, Optional: true, Computed: true}}},
+			attributes{"public": false}, `{"public": false}`,
+		},
+		"a value that only a create reads": {
+			schema.Resource{Schema: fields{
+				"seed": {Type: schema.TypeString, Optional: true, DiffSuppressFunc: onlyAtCreate},
+				"kind": {Type: schema.TypeString, Optional: true, Default: "x", DiffSuppressFunc: onlyAtCreate},
+			}},
+			attributes{"seed": "s", "kind": "x"}, `{"seed": "s"}`,
+		},
+		"a value that the provider derives": {
+			schema.Resource{
+				Schema: fields{"tag": chosen(schema.Schema{}), "tag_all": chosen(schema.Schema{}), "label": {Type: schema.TypeString, Optional: true}},
+				CustomizeDiff: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+					return d.SetNew("tag_all", d.Get("label"))
+				},
+			},
+			attributes{"label": "a", "tag": "b", "tag_all": "a"}, `{"label": "a", "tag": "b"}`,
+		},
+		"a deprecated mirror": {
+			schema.Resource{Schema: fields{"old": chosen(schema.Schema{Deprecated: "use a resource"}), "zone": chosen(schema.Schema{})}},
+			attributes{"old": "a", "zone": "b"}, `{"zone": "b"}`,
+		},
+		"a name and its prefix": {
+			schema.Resource{Schema: fields{
+				"name": chosen(schema.Schema{ConflictsWith: []string{"prefix"}}), "prefix": chosen(schema.Schema{ConflictsWith: []string{"name"}}),
+			}},
+			attributes{"name": "web-7", "prefix": "web-"}, `{"name": "web-7"}`,
+		},
+		"a value that a create refuses": {
+			schema.Resource{
+				Schema:        fields{"status": chosen(schema.Schema{}), "zone": chosen(schema.Schema{})},
+				CustomizeDiff: refusing(func(d *schema.ResourceDiff) bool { return d.Id() == "" && sets(d, "status") }),
+			},
+			attributes{"status": "up", "zone": "b"}, `{"zone": "b"}`,
+		},
+		"a value that every plan refuses": {
+			schema.Resource{
+				Schema:        fields{"status": chosen(schema.Schema{}), "zone": chosen(schema.Schema{})},
+				CustomizeDiff: refusing(func(d *schema.ResourceDiff) bool { return sets(d, "status") }),
+			},
+			attributes{"status": "up", "zone": "b"}, `{"zone": "b"}`,
+		},
+		"a create that cannot be planned while the object exists": {
+			schema.Resource{
+				Schema:        fields{"zone": chosen(schema.Schema{}), "unset": chosen(schema.Schema{}), "kind": {Type: schema.TypeString, Optional: true, Default: "x"}},
+				CustomizeDiff: refusing(func(d *schema.ResourceDiff) bool { return d.Id() == "" }),
+			},
+			attributes{"zone": "b", "unset": "", "kind": "x"}, `{"zone": "b"}`,
+		},
+		"a user whose password cannot be read": {
+			schema.Resource{Schema: fields{
+				"user":     {Type: schema.TypeString, Optional: true, RequiredWith: []string{"password"}},
+				"password": {Type: schema.TypeString, Optional: true, Sensitive: true},
+			}},
+			attributes{"user": "ann"}, `{"user": "ann"}`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			read, err := serveThing(t, c.resource, c.found).Read(t.Context(), &pulumirpc.ReadRequest{Urn: thingURN, Id: "1"})
+			clitest.Check(t, err)
+			shapetest.WantProperty(t, structpb.NewStructValue(read.GetInputs()), c.want)
+		})
+	}
+}
+
+func TestImportPlansOnceForAFieldAndNotForAComputedOne(t *testing.T) {
+	const each = 20
+	plans, found, fields := 0, attributes{}, map[string]*schema.Schema{}
+	for i := range each {
+		for kind, field := range map[string]*schema.Schema{"computed": {Computed: true}, "default": {Default: "x"}, "plain": {}} {
+			name := fmt.Sprint(kind, i)
+			field.Type, field.Optional = schema.TypeString, true
+			fields[name], found[name] = field, "x"
+		}
+	}
+	count := func(context.Context, *schema.ResourceDiff, any) error {
+		plans++
+		return nil
+	}
+	read, err := serveThing(t, schema.Resource{Schema: fields, CustomizeDiff: count}, found).Read(t.Context(), &pulumirpc.ReadRequest{Urn: thingURN, Id: "1"})
+	clitest.Check(t, err)
+	if inputs := len(read.GetInputs().GetFields()); inputs != 2*each || plans > 2*each+5 {
+		t.Errorf("%d plans gave %d inputs", plans, inputs)
 	}
 }
 
