@@ -12,7 +12,6 @@ import (
 	"github.com/planbridge/planbridge/internal/diff"
 	"github.com/planbridge/planbridge/internal/infer"
 	"github.com/planbridge/planbridge/internal/lifecycle"
-	"github.com/planbridge/planbridge/internal/pending"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/tfrules"
 	"github.com/planbridge/planbridge/internal/tfvalue"
@@ -20,11 +19,11 @@ import (
 
 // refresh reads a stored object again.
 func (c *resourceCall) refresh(req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
-	prior, err := c.load(req.GetId(), req.GetProperties(), req.GetInputs())
+	prior, err := c.loadWhole(req.GetId(), req.GetProperties(), req.GetInputs())
 	if err != nil {
 		return nil, err
 	}
-	pending.Settle(c.urn, c.idOf(prior, req.GetId()))
+	c.settleRecord(prior, req.GetId())
 	// Only for their secrets: inputs that no longer fit are no reason to fail a refresh.
 	c.call.readInputs(convert.StoredInputs, req.GetInputs().GetFields())
 	object, err := c.resource.Read(c.ctx, prior, seconds(req.GetTimeout()))
