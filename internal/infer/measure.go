@@ -6,6 +6,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/internal/tfrules"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
 )
@@ -38,6 +39,10 @@ func distance(plan *lifecycle.Plan) int {
 		total += max(n, -n)
 	}
 	return total
+}
+
+func plansAlike(a, b *lifecycle.Plan) bool {
+	return a != nil && b != nil && (a.InPlace.Equal(b.InPlace) || a.IsLegacy() && !tfrules.Drifted(a.InPlace, b.InPlace))
 }
 
 // A fact is one value of a field, in whichever element. Elements are not told apart, as those of a

@@ -120,8 +120,8 @@ func (s *search) dropUnsetLooking() {
 	if !config.Equal(bare) {
 		next = s.attempt(config, s.best.Faults)
 	}
-	// One change could hide behind the end of another, so fewer is not enough.
-	if next.Plan != nil && (next.changes == 0 || next.changes == s.best.changes) && !s.createLoses(next) {
+	// One change could hide behind the end of another, so their number is not enough.
+	if (next.changes == 0 || plansAlike(next.Plan, s.best.Plan)) && !s.createLoses(next) {
 		s.best = next
 	}
 }
