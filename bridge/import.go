@@ -50,6 +50,7 @@ func (c *resourceCall) adopt(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespons
 		Inputs:              req.GetProperties(),
 		RefreshBeforeUpdate: c.refreshesBeforeUpdate(),
 	}
+	c.noteImported(req.GetId(), resp.GetId())
 	// Without lookup values, the engine's request for a `get` is the same as for an import.
 	if len(req.GetProperties().GetFields()) == 0 {
 		resp.Inputs = c.minimalInputs(object)
