@@ -33,12 +33,15 @@ func (c *resourceCall) adopt(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespons
 	if err != nil || !stub.Exists() {
 		return &pulumirpc.ReadResponse{}, err
 	}
-	stub.Value = tfrules.Blocks(c.root.Schema, stub.Value.MapElems(func(i int, found tfvalue.Value) tfvalue.Value {
-		if given := lookup.At(i); !given.IsNull() && !tfrules.Drifted(tfvalue.Null(), found) {
-			return given
-		}
-		return found
-	}))
+	// With no lookup values the read gets just what the importer returned, null blocks too, as in Terraform.
+	if len(given) > 0 {
+		stub.Value = tfrules.Blocks(c.root.Schema, stub.Value.MapElems(func(i int, found tfvalue.Value) tfvalue.Value {
+			if given := lookup.At(i); !given.IsNull() && !tfrules.Drifted(tfvalue.Null(), found) {
+				return given
+			}
+			return found
+		}))
+	}
 	object, err := c.resource.Read(c.ctx, stub, seconds(req.GetTimeout()))
 	if err != nil || !object.Exists() {
 		return &pulumirpc.ReadResponse{}, err

@@ -107,6 +107,10 @@ func (nest) Schema(_ context.Context, _ resource.SchemaRequest, r *resource.Sche
 		},
 		Blocks: map[string]schema.Block{
 			"roof": schema.SingleNestedBlock{Attributes: map[string]schema.Attribute{"angle": schema.Int64Attribute{Optional: true}}},
+			// The importer leaves this null, and the read must get it so.
+			"twig": schema.ListNestedBlock{NestedObject: schema.NestedBlockObject{
+				Attributes: map[string]schema.Attribute{"length": schema.Int64Attribute{Optional: true}},
+			}},
 		},
 	}
 }
