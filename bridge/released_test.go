@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -87,36 +88,76 @@ func releasedStack(t *testing.T, deleted chan<- string) *clitest.Stack {
 	return stack
 }
 
-func TestStacksOfReleasedBuildsOpenWhole(t *testing.T) {
-	t.Parallel()
+// eachReleased opens each stack file whose name starts with prefix. The flag first has it write one, with up.
+func eachReleased(t *testing.T, prefix string, newStack func(*testing.T) *clitest.Stack, up func(*clitest.Stack), check func(*testing.T, *clitest.Stack)) {
+	t.Helper()
 	const folder = "testdata/released"
-	if *keepStack != "" {
-		stack := releasedStack(t, nil)
+	if strings.HasPrefix(*keepStack, prefix) {
+		stack := newStack(t)
 		clitest.Check(t, os.Remove(filepath.Join(stack.Dir, "Pulumi.test.yaml"))) // for a passphrase, which lasts
-		stack.Fail("up", "--skip-preview")
+		up(stack)
 		clitest.Check(t, os.WriteFile(filepath.Join(folder, *keepStack), []byte(stack.State().JSON), 0o644))
 	}
-	kept, err := os.ReadDir(folder)
+	kept, err := filepath.Glob(filepath.Join(folder, prefix+"*"))
 	if len(kept) == 0 {
-		t.Fatalf("%s has no stack: %v", folder, err)
+		t.Fatalf("%s has no stack named %s...: %v", folder, prefix, err)
 	}
-	for _, file := range kept {
-		t.Run(file.Name(), func(t *testing.T) { openReleased(t, filepath.Join(folder, file.Name())) })
+	for _, path := range kept {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			stack := newStack(t)
+			checkpoint, err := os.ReadFile(path)
+			clitest.Check(t, err)
+			salt := regexp.MustCompile(`"salt": *("[^"]+")`).FindSubmatch(checkpoint)[1]
+			clitest.Check(t, errors.Join(
+				os.WriteFile(stack.StatePath(), checkpoint, 0o644),
+				os.WriteFile(filepath.Join(stack.Dir, "Pulumi.test.yaml"), append([]byte("encryptionsalt: "), salt...), 0o644),
+			))
+			check(t, stack)
+		})
 	}
 }
 
-func openReleased(t *testing.T, path string) {
-	t.Helper()
-	deleted := make(chan string, 2)
-	stack := releasedStack(t, deleted)
-	checkpoint, err := os.ReadFile(path)
-	clitest.Check(t, err)
-	salt := regexp.MustCompile(`"salt": *("[^"]+")`).FindSubmatch(checkpoint)[1]
-	clitest.Check(t, errors.Join(
-		os.WriteFile(stack.StatePath(), checkpoint, 0o644),
-		os.WriteFile(filepath.Join(stack.Dir, "Pulumi.test.yaml"), append([]byte("encryptionsalt: "), salt...), 0o644),
-	))
+// The first release stored the type that the provider declared, with "dynamic" inside it.
+func TestAReleasedStackWithADynamicValueInsideAnotherOpens(t *testing.T) {
+	t.Parallel()
+	object := func(declared, name tftypes.Type, v any) tftypes.Value {
+		return tftypes.NewValue(
+			tftypes.Object{AttributeTypes: map[string]tftypes.Type{"name": declared, "words": tftypes.Set{ElementType: tftypes.String}}},
+			map[string]tftypes.Value{"name": tftypes.NewValue(name, v), "words": tftypes.NewValue(tftypes.Set{ElementType: tftypes.String}, nil)})
+	}
+	versions := func(declared tftypes.Type) tftypes.Value {
+		first := object(declared, tftypes.String, "v1")
+		list := tftypes.NewValue(tftypes.List{ElementType: first.Type()}, []tftypes.Value{first, object(declared, tftypes.String, "v2")})
+		return tftypes.NewValue(tftypes.Tuple{ElementTypes: []tftypes.Type{list.Type()}}, []tftypes.Value{list})
+	}
+	a := newAttic()
+	a.content = versions(tftypes.DynamicPseudoType)
+	eachReleased(t, "dynamic-", a.stack, func(stack *clitest.Stack) { stack.Run("up", "--skip-preview") }, func(t *testing.T, stack *clitest.Stack) {
+		stack.Run("preview", "--expect-no-changes")
+		stack.Run("destroy", "--skip-preview", "--refresh")
+		if got := <-a.deleted; !got.content.Equal(versions(tftypes.String)) {
+			t.Errorf("the provider deleted %v", got)
+		}
+	})
+}
 
+func (a *attic) stack(t *testing.T) *clitest.Stack {
+	stack := clitest.New(t)
+	stack.Attach("attic", func() (pulumirpc.ResourceProviderServer, error) { return bridge.New(a.pkg()), nil })
+	stack.WriteProgram("resources:\n  one: {type: 'attic:Box', properties: {label: toys}}\n")
+	return stack
+}
+
+func TestStacksOfReleasedBuildsOpenWhole(t *testing.T) {
+	t.Parallel()
+	deleted := make(chan string, 2)
+	eachReleased(t, "envelope-", func(t *testing.T) *clitest.Stack { return releasedStack(t, deleted) },
+		func(stack *clitest.Stack) { stack.Fail("up", "--skip-preview") },
+		func(t *testing.T, stack *clitest.Stack) { openReleased(t, stack, deleted) })
+}
+
+func openReleased(t *testing.T, stack *clitest.Stack, deleted <-chan string) {
+	t.Helper()
 	// The refresh clears the engine's own record of the failed create, which leaves only the taint.
 	stack.Run("refresh", "--skip-preview")
 	stack.WantChanges(stack.Run("preview", "--diff"), map[string]string{"broken": clitest.DeleteFirst})

@@ -39,6 +39,9 @@ func (d drawer) field(at place) *Field {
 	}
 	if at.depth == maxDepth || d.chance(45) {
 		f := d.plainType(at.depth, at.dynamic)
+		if f.Is.Any(Mixed) && !at.computed && d.chance(50) {
+			is = oneOf(d, Computed, Optional|Computed) // only a provider can put a list, a set or a map inside
+		}
 		// SDKv2 panics on a map in a set that is computed or holds anything but strings.
 		if f.Is |= is; at.inSet && !d.framework {
 			f.Contains(func(part *Field) bool {

@@ -50,10 +50,10 @@ func (r *Resource) Apply(ctx context.Context, plan *Plan, timeout time.Duration)
 
 // Delete destroys an object. A timeout of zero keeps the provider's own.
 func (r *Resource) Delete(ctx context.Context, prior Object, timeout time.Duration) error {
-	prior = r.identified(ctx, prior)
 	planned := Object{Private: prior.Private}
 	var sent encodings
 	if r.session.catalog.Capabilities().PlanDestroy {
+		prior = r.identified(ctx, prior) // only a plan takes an identity to the delete
 		resp, err := r.askForPlan(ctx, &sent, prior, tfvalue.Null(), tfvalue.Null())
 		if err != nil {
 			return err
