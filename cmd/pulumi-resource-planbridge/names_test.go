@@ -120,6 +120,10 @@ func TestAnotherSelectionMovesNoToken(t *testing.T) {
 	wantNames(t, add(t, two, "--include", "pet_doghouse"), "Doghouse[size]")
 	wantNames(t, add(t, two, "--exclude", "pet_dog"), "DogHouse2[size] Doghouse[size]")
 	wantNames(t, add(t, two, "--include", "pet_dog_*"), "DogHouse2[size]")
+
+	add(t, two, "--name", "other", "--include", "pet_doghouse")
+	_, err := tryToAdd(t, two, "--name", "other", "--include", "pet_dog_house")
+	wantError(t, err, "the resource pet_dog_house takes its token")
 }
 
 func TestOneReleaseGivesOneFileWhateverTheEnvironment(t *testing.T) {
@@ -260,6 +264,21 @@ func TestRunsAtOnceAgreeOnTheLock(t *testing.T) {
 	}
 }
 
+func TestLookingAtAPackageGivesTheProjectsNamesAndWritesNothing(t *testing.T) {
+	one, two, three := newProject(t)
+	add(t, one)
+	generate(t, add(t, two))
+	before := filesIn(t, ".")
+	for executable, want := range map[string]string{two: heldNames, three: strings.Replace(heldNames, "age ", "", 1)} {
+		schema, err := describe(t, withArguments(executable), "pulumi", "do")
+		clitest.Check(t, err)
+		wantNames(t, schema, want)
+	}
+	if diff := cmp.Diff(before, filesIn(t, ".")); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestOutsideAProjectOnlyAddingWritesALock(t *testing.T) {
 	newProject(t)
 	executable := petIn(t, t.TempDir(), first)
@@ -270,10 +289,7 @@ func TestOutsideAProjectOnlyAddingWritesALock(t *testing.T) {
 		"pulumi package add --language go planbridge": 1,
 	} {
 		t.Chdir(t.TempDir())
-		p := newPlugin()
-		p.commandLine = func() []string { return strings.Fields(command) }
-		_, err := p.Parameterize(t.Context(), withArguments(executable))
-		p.Close()
+		_, err := describe(t, withArguments(executable), strings.Fields(command)...)
 		if files := filesIn(t, "."); err != nil || len(files) != want {
 			t.Errorf("%s gives %v, and writes %v", command, err, slices.Collect(maps.Keys(files)))
 		}

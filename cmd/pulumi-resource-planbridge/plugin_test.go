@@ -95,9 +95,11 @@ func (s packageSchema) saved(t *testing.T) parameters {
 	return saved
 }
 
-func describe(t *testing.T, req *pulumirpc.ParameterizeRequest) (schema packageSchema, err error) {
+// describe returns the schema that the plugin gives under a command of Pulumi's.
+func describe(t *testing.T, req *pulumirpc.ParameterizeRequest, command ...string) (schema packageSchema, err error) {
 	t.Helper()
 	p := newPlugin()
+	p.commandLine = func() []string { return command }
 	defer p.Close()
 	if _, err := p.Parameterize(t.Context(), req); err != nil {
 		return schema, err

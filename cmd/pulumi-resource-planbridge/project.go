@@ -17,17 +17,17 @@ import (
 // project is the folder in which Pulumi keeps a package's SDK.
 type project struct {
 	root string
-	// file is Pulumi.yaml or its like. It is empty where `pulumi package add` runs with none.
+	// file is Pulumi.yaml or its like. It is empty outside a project, where `pulumi package add --language` works too.
 	file string
 }
 
-// findProject looks where Pulumi does.
+// findProject looks where Pulumi does. It finds none for a command that might write outside a project unasked.
 func findProject(doing purpose) (_ project, found bool) {
 	if file := pin.NearestFile("Pulumi", "PulumiPlugin"); file != "" {
 		return project{filepath.Dir(file), file}, true
 	}
 	here, err := os.Getwd()
-	return project{root: here}, err == nil && doing == adding
+	return project{root: here}, err == nil && doing != installing
 }
 
 func (p project) lockPath(name string) string {
@@ -46,6 +46,7 @@ func (p project) inSDK(name string) (saved parameters, found bool) {
 	_ = fs.WalkDir(sdk, ".", func(path string, entry fs.DirEntry, err error) error { // what cannot be read holds none
 		switch {
 		case err != nil:
+			return fs.SkipDir
 		case entry.IsDir() && slices.Contains([]string{"node_modules", "bin", "build"}, entry.Name()):
 			return fs.SkipDir // copies, perhaps of an older SDK
 		case sdkManifests.MatchString(entry.Name()):

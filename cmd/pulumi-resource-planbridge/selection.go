@@ -18,6 +18,10 @@ type selection struct {
 	Exclude []string `json:"exclude,omitempty"`
 }
 
+func (s selection) equals(other selection) bool {
+	return slices.Equal(s.Include, other.Include) && slices.Equal(s.Exclude, other.Exclude)
+}
+
 func matches(pattern, name string) bool {
 	matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing, which check reports
 	return matched

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/planbridge/planbridge/internal/shape"
 )
@@ -52,12 +53,8 @@ func (l Leeway) Compare(beforeText, nowText string) (Changes, error) {
 			return Changes{}, err
 		}
 		c.key, c.seen = old.key, map[[2]string]bool{}
-		if current == nil && l.LeavesOut != nil && l.LeavesOut(old.name) {
-			c.LeftOut = append(c.LeftOut, old.token)
-			continue
-		}
 		if current == nil {
-			c.breaks("", "%s is gone", old.token)
+			c.gone(old, now)
 			continue
 		}
 		if current.token != old.token {
@@ -87,6 +84,18 @@ func (c *comparison) breaks(path, format string, args ...any) {
 		format, args = "%s "+format, append([]any{path}, args...)
 	}
 	c.Breaking = append(c.Breaking, c.key.String()+": "+fmt.Sprintf(format, args...))
+}
+
+func (c *comparison) gone(old *section, now *File) {
+	heir := slices.IndexFunc(now.sections, func(s *section) bool { return strings.EqualFold(s.token, old.token) })
+	switch {
+	case heir >= 0:
+		c.breaks("", "%s is gone, and the %s takes its token", old.token, now.sections[heir].key)
+	case c.leeway.LeavesOut != nil && c.leeway.LeavesOut(old.name):
+		c.LeftOut = append(c.LeftOut, old.token)
+	default:
+		c.breaks("", "%s is gone", old.token)
+	}
 }
 
 func (c *comparison) object(parent, before, now string) {

@@ -65,7 +65,7 @@ func Parse(text string) (*File, error) {
 	f := &File{text: strings.TrimPrefix(text, "\ufeff"), byKey: map[key]*section{}}
 	first, _, _ := strings.Cut(strings.TrimSpace(f.text), "\n")
 	if first = strings.TrimSpace(first); first != "" && first != firstLine {
-		return nil, f.errorAt(0, fmt.Errorf("the lock must be UTF-8 text whose first line is %q", firstLine))
+		return nil, f.errorAt(0, fmt.Errorf("the lock must be UTF-8 text, with LF or CRLF line ends, whose first line is %q", firstLine))
 	}
 	for at := 0; ; {
 		found := strings.IndexByte(f.text[at:], '[')

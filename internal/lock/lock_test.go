@@ -142,6 +142,10 @@ func TestUpstreamReleases(t *testing.T) {
 			locked: []string{"a is no longer secret"},
 		},
 		"a type goes": {before: Dog(), after: &Catalog{}, locked: []string{"pet:index/dog:Dog is gone"}},
+		"a type goes, and a new one wants its token": {
+			before: Dog(), after: &Catalog{Resources: Types{"pet__dog": nil}},
+			locked: []string{"pet:index/dog:Dog is gone, and the resource pet__dog takes its token"},
+		},
 		"fields change": {
 			before: Dog(String("a"), String("b"), String("c"), String("d"), Required(String("e"))),
 			after:  Dog(Required(String("b")), Output(String("c")), Of("d", tfschema.Bool), String("e"), Required(String("f")), String("g")),
