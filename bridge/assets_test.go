@@ -114,8 +114,12 @@ resources:
 	t.Log("a replacement of what the album depends on asks about it with only the hashes")
 	stack.WantChanges(stack.Up(program("second", "m")), map[string]string{"shelf": clitest.DeleteFirst, "album": "update"})
 
-	t.Log("new content under the same name is a change")
+	t.Log("under ignoreChanges, the engine sends the old hash with the path of the new content")
 	clitest.Check(t, os.WriteFile(page, []byte("two"), 0o644))
+	ignoring := program("third", "m") + "    options: {ignoreChanges: [path, bytes, zipPath]}\n"
+	stack.WantChanges(stack.Up(ignoring), map[string]string{"album": "update"})
+
+	t.Log("new content under the same name is a change")
 	stack.WantChanges(stack.Up(program("second", "m")), map[string]string{"album": clitest.DeleteFirst})
 	wantFromKennel(t, "the files", k.object(stack, "album")["seen"], "two text two two packed 11")
 

@@ -93,6 +93,3 @@ func (o Object) Settle() (others []Record) {
 	}
 	return others
 }
-
-// Settle is Object.Settle where only the ID is known.
-func Settle(urn, id string) { Object{URN: urn, ID: id}.Settle() }
