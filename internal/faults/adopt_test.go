@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -84,10 +85,7 @@ func (s *safes) resource(fields map[string]*schema.Schema, readable attributes) 
 // wantWrites compares the writes since its last call, by label, with "OPERATION HAD-THE-CODE".
 func (s *safes) wantWrites(t *testing.T, want map[string]string) {
 	t.Helper()
-	got := map[any]any{}
-	for label, write := range s.writes.Range {
-		got[label] = write
-	}
+	got := maps.Collect(s.writes.Range)
 	if s.writes.Clear(); fmt.Sprint(len(got), got) != fmt.Sprint(len(want), want) {
 		t.Errorf("the provider wrote %v, want %v", got, want)
 	}
@@ -133,9 +131,9 @@ func newSafeStack(t *testing.T) (*clitest.Stack, *safes) {
 	return stack, service
 }
 
-// safeProgram has a safe of each type that edits names, with more properties in which NAME is its name.
+// safeProgram has a safe of each type. Edits adds properties by type, or for "*"; NAME in them is the type.
 func safeProgram(ignoring bool, edits map[string]string) string {
-	program := "resources:\n"
+	lines := []string{"resources:\n"}
 	for name, c := range map[string]struct{ properties, ignored string }{
 		"Plain":  {"code: CODE", "code"},
 		"Nested": {"holder: {user: ann, code: CODE}", "holder.code"},
@@ -150,10 +148,10 @@ func safeProgram(ignoring bool, edits map[string]string) string {
 		if !found {
 			edit = edits["*"]
 		}
-		program += fmt.Sprintf("  %s: {type: 'safe:%[1]s', properties: {%s, %s}, options: {ignoreChanges: [%s]}}\n",
-			name, strings.ReplaceAll(c.properties, "CODE", combination), strings.ReplaceAll(edit, "NAME", name), c.ignored)
+		lines = append(lines, fmt.Sprintf("  %s: {type: 'safe:%[1]s', properties: {%s, %s}, options: {ignoreChanges: [%s]}}\n",
+			name, strings.ReplaceAll(c.properties, "CODE", combination), strings.ReplaceAll(edit, "NAME", name), c.ignored))
 	}
-	return program
+	return strings.Join(lines, "")
 }
 
 func TestAnUnreadableSecretReachesAProviderOnlyFromTheProgram(t *testing.T) {

@@ -79,7 +79,7 @@ func readsBack(c casegen.Case, legacy bool) bool {
 		return f.Is.Any(casegen.Required) && f.Is.Any(casegen.WriteOnly|casegen.Single) ||
 			f.Elem != nil && loses(f.Elem) || slices.ContainsFunc(f.Fields, loses)
 	}
-	return !loses(c.RootAt(0)) && !(legacy && strings.Contains(c.HCL(0), `""`))
+	return !loses(c.RootAt(0)) && (!legacy || !strings.Contains(c.HCL(0), `""`))
 }
 
 // importable is a case's provider, whose importer finds the object that it created.

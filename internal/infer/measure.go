@@ -23,7 +23,7 @@ func distance(plan *lifecycle.Plan) int {
 	balance := map[string]int{}
 	var count func(path string, v tfvalue.Value, sign int)
 	count = func(path string, v tfvalue.Value, sign int) {
-		if v.Len() == 0 && !v.IsNull() && !(plan.IsLegacy() && isEmpty(v)) {
+		if v.Len() == 0 && !v.IsNull() && (!plan.IsLegacy() || !isEmpty(v)) {
 			balance[path+"="+v.Key()] += sign
 		} else if v.Kind() == tfschema.Object {
 			balance[path] += sign
