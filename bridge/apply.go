@@ -112,6 +112,9 @@ func (c *resourceCall) update(req *pulumirpc.UpdateRequest) (*pulumirpc.UpdateRe
 // Delete destroys an object.
 func (s *server) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*emptypb.Empty, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*emptypb.Empty, error) {
+		if c.sparesImported(req.GetId()) {
+			return &emptypb.Empty{}, nil
+		}
 		prior, err := c.loadForDelete(req.GetId(), req.GetProperties(), req.GetOldInputs())
 		if err != nil {
 			return nil, err

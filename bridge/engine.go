@@ -12,7 +12,8 @@ import (
 	"google.golang.org/grpc/status"
 )
 
-// oldestSafeCLI is the first that remembers a resource's import ID through an update in the run that imports it.
+// oldestSafeCLI is the first that remembers a resource's import ID through every update. An older one takes
+// the import option for a second object in its next run, imports that, and deletes the first, which is the same.
 const oldestSafeCLI = "3.252.0"
 
 // engine is what Configure learns of the CLI that drives this run.
@@ -21,8 +22,16 @@ type engine struct {
 	// provider is the ID of the provider's own resource, or "" from a CLI that does not send it.
 	provider string
 	isOld    bool
-	// importedAs has, by URN, the ID that an object was imported by in this run, where its own is another.
-	importedAs map[string]string
+	// imports has, by URN, this run's imports by an ID that is not the object's own.
+	imports map[string]importIDs
+}
+
+type importIDs struct{ given, own string }
+
+func (e *engine) isTooOld() bool {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return e.isOld
 }
 
 func (e *engine) providerID() string {
@@ -33,22 +42,22 @@ func (e *engine) providerID() string {
 
 // meetEngine begins a run, and warns of a CLI that is too old.
 func (s *server) meetEngine(ctx context.Context, req *pulumirpc.ConfigureRequest) {
-	old := isTooOld(ctx, s.log.Engine())
+	old := answersAsOld(ctx, s.log.Engine())
 	if old {
 		s.log.Say(pulumirpc.LogSeverity_WARNING, "", "this Pulumi CLI is older than "+oldestSafeCLI+", the oldest that is safe "+
-			"with the provider "+s.pkg.Name+"; upgrade it. Until then, an update in the run that imports an object is refused "+
-			"where it would lose the object, and read timeouts and refreshes before updates may be ignored")
+			"with the provider "+s.pkg.Name+"; upgrade it. Until then, remove each import option once it has been applied, "+
+			"as this CLI may import the object again and try to delete it; read timeouts and refreshes before updates may be ignored")
 		s.log.Flush()
 	}
 	s.failedCreates.Clear()
 	s.engine.mutex.Lock()
 	defer s.engine.mutex.Unlock()
-	s.engine.provider, s.engine.isOld, s.engine.importedAs = req.GetId(), old, map[string]string{}
+	s.engine.provider, s.engine.isOld, s.engine.imports = req.GetId(), old, map[string]importIDs{}
 }
 
-// isTooOld asks, since no request carries the CLI's version. An engine that cannot be reached gets the
+// answersAsOld asks, since no request carries the CLI's version. An engine that cannot be reached gets the
 // benefit of the doubt.
-func isTooOld(ctx context.Context, client pulumirpc.EngineClient) bool {
+func answersAsOld(ctx context.Context, client pulumirpc.EngineClient) bool {
 	if client == nil {
 		return false
 	}
@@ -64,21 +73,40 @@ func (c *resourceCall) noteImported(givenID, ownID string) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.isOld && givenID != ownID {
-		e.importedAs[c.urn] = givenID
+		e.imports[c.urn] = importIDs{givenID, ownID}
 	}
 }
 
-// refuseUpdateAfterImport keeps an old CLI from forgetting the import ID. Its next run would take the import
-// option for a second object, import that, and delete the first, which is the same.
-func (c *resourceCall) refuseUpdateAfterImport(ownID string) error {
+// importedAs returns the other ID by which an old CLI has imported an object in this run, or "".
+func (c *resourceCall) importedAs(ownID string) string {
 	e := &c.server.engine
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	givenID, imported := e.importedAs[c.urn]
-	if !imported {
+	if ids := e.imports[c.urn]; ids.own == ownID {
+		return ids.given
+	}
+	return ""
+}
+
+// refuseUpdateAfterImport keeps an old CLI from forgetting the import ID. An update in a later run shows
+// nothing of the import, so there sparesImported has to do.
+func (c *resourceCall) refuseUpdateAfterImport(ownID string) error {
+	givenID := c.importedAs(ownID)
+	if givenID == "" {
 		return nil
 	}
-	return fmt.Errorf("this object was imported as %q, and its own ID is %q. A Pulumi CLI older than %s that updates it in "+
-		"the same run deletes it in the next. Upgrade the CLI; or import it with the inputs that it has, remove the import "+
+	return fmt.Errorf("this object was imported as %q, and its own ID is %q. A Pulumi CLI older than %s that updates it now "+
+		"will try to delete it in the next run. Upgrade the CLI; or import it with the inputs that it has, remove the import "+
 		"option, and change it afterwards", givenID, ownID, oldestSafeCLI)
+}
+
+// sparesImported reports a Delete of the object that an old CLI has just imported again. That must succeed
+// and do nothing: after an error, the next run would send it with no import before it.
+func (c *resourceCall) sparesImported(ownID string) bool {
+	givenID := c.importedAs(ownID)
+	if givenID != "" {
+		c.warn(fmt.Sprintf("the object was not deleted, as it is the one that was just imported as %q. A Pulumi CLI older than %s "+
+			"takes them for two. Remove the import option", givenID, oldestSafeCLI))
+	}
+	return givenID != ""
 }

@@ -89,7 +89,8 @@ func (c *resourceCall) retry(req *pulumirpc.UpdateRequest, first failedCreate) (
 			return resp, nil
 		}
 	}
-	// The engine also forgets the object when a hook has used up its retries.
+	// When a hook has used up its retries, the engine shows no error, and forgets the object.
+	c.warn("the create that is being retried failed with: " + first.problems.Error())
 	_, _ = first.made.ToldRecord(true).Save() // the create has warned if this cannot work
 	outputs := req.GetOlds()
 	if partial, ok := errors.AsType[partialError](err); ok {

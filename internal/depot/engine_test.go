@@ -93,7 +93,7 @@ func crate(fields ...string) *structpb.Struct {
 	return inputs
 }
 
-func TestAnOldCLIIsWarnedAndRefusedOnlyTheUpdateThatWouldLoseAnImport(t *testing.T) {
+func TestAnOldCLIIsWarnedAndKeptFromLosingAnImport(t *testing.T) {
 	byAlias := depot.Package()
 	byAlias.Upstream = sdkv2.New(func() *schema.Provider {
 		p := depot.Provider()
@@ -127,7 +127,13 @@ func TestAnOldCLIIsWarnedAndRefusedOnlyTheUpdateThatWouldLoseAnImport(t *testing
 			} else {
 				wantError(t, err, "Upgrade the CLI", `"crates/one"`)
 			}
-			c.wantSaid(cli.warnings, "older than 3.252.0")
+			c.wantSaid(cli.warnings, "the oldest that is safe")
+			if cli.warnings > 0 { // only an old CLI sends this Delete
+				_, err := c.Delete(t.Context(), &pulumirpc.DeleteRequest{Urn: urn(0), Id: "one", Properties: crate("id", "one")})
+				if c.wantSaid(1, "the object was not deleted"); err != nil || len(c.cloud.Crates()) != 1 {
+					t.Errorf("the delete gives %v and leaves %v", err, c.cloud.Crates())
+				}
+			}
 		})
 	}
 }
