@@ -253,7 +253,9 @@ func TestStateOfAnotherTypeMovesOnlyThroughAnAlias(t *testing.T) {
 		byUser, byAuthor := o, o
 		byUser.token, byUser.pkg.Resources = "attic:index/crate:Crate", nil
 		byAuthor.pkg.Resources = map[string]override.Resource{"attic_crate": {Aliases: []string{boxToken}}, "attic_box": {Omit: true}}
-		for _, aliased := range []storedObject{byUser, byAuthor} {
+		onPurpose := o
+		onPurpose.pkg.Resources = map[string]override.Resource{"attic_crate": {Token: boxToken, Aliases: []string{boxToken}}, "attic_box": {Omit: true}}
+		for _, aliased := range []storedObject{byUser, byAuthor, onPurpose} {
 			moved, err := aliased.update(o.inputs)
 			if got := prop.Get(moved.GetProperties().GetFields()[state.Key], "type").GetStringValue(); err != nil || got != "attic_crate" {
 				t.Errorf("%s, as %s: moved to %q, %v", what, aliased.token, got, err)

@@ -44,8 +44,10 @@ func Array(elems ...*structpb.Value) *structpb.Value {
 func Unknown() *structpb.Value { return structpb.NewStringValue(unknownString) }
 
 // IsUnknown reports whether v is the marker of an unknown value.
-func IsUnknown(v *structpb.Value) bool {
-	s := v.GetStringValue()
+func IsUnknown(v *structpb.Value) bool { return IsUnknownMarker(v.GetStringValue()) }
+
+// IsUnknownMarker reports whether the engine takes a string for an unknown value.
+func IsUnknownMarker(s string) bool {
 	return len(s) == len(unknownString) && slices.Contains(unknownMarkers, s)
 }
 

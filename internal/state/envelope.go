@@ -51,7 +51,7 @@ type secretPart struct {
 	Overflow map[string]json.RawMessage `json:"overflow,omitempty"`
 	// Types are those of dynamic values, where the value does not imply its own.
 	Types map[string]json.RawMessage `json:"types,omitempty"`
-	// Packed holds the attributes that are too large to be outputs, by their Terraform names.
+	// Packed holds the attributes that cannot be outputs, by their Terraform names.
 	Packed map[string]packedValue `json:"packed,omitempty"`
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/lifecycle"
+	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
@@ -21,7 +22,7 @@ import (
 // MessageBytes is the most that the engine takes in one answer, less some for the answer's other fields.
 const MessageBytes = 399 << 20
 
-// packedValue is an attribute that is too large to be an output.
+// packedValue is an attribute that cannot be an output.
 type packedValue struct {
 	// Gzip holds the value's JSON.
 	Gzip   []byte `json:"gzip"`
@@ -35,6 +36,8 @@ func EncodeToFit(s *shape.Shape, object lifecycle.Object, inputs *structpb.Value
 	for i, v := range object.Value.Elems() {
 		if tooDeepToRead(v) {
 			f.remove(i, "is nested too deeply for a provider to read it back, so it is stored as null")
+		} else if holdsMarker(v) {
+			f.hide(i, pack(v), "holds one of the markers that Pulumi keeps for itself")
 		}
 	}
 	outputs := f.encode()
@@ -70,6 +73,13 @@ func hasLongType(v tfvalue.Value) bool {
 	return slices.ContainsFunc(v.Elems(), hasLongType)
 }
 
+// holdsMarker reports whether the engine would take part of v for an unknown, a secret or an asset, and so
+// refuse or change it. A value that quotes a Pulumi stack can hold such a part.
+func holdsMarker(v tfvalue.Value) bool {
+	return v.Kind() == tfschema.String && prop.IsUnknownMarker(v.Text()) ||
+		slices.Contains(v.Keys(), prop.SignatureKey) || slices.ContainsFunc(v.Elems(), holdsMarker)
+}
+
 // fitter takes attributes out of an object. It knows them by their position among the root's fields.
 type fitter struct {
 	shape  *shape.Shape
@@ -89,20 +99,26 @@ func (f *fitter) remove(i int, fate string) {
 	delete(f.packed, name)
 }
 
+// hide moves an attribute from the outputs to the envelope.
+func (f *fitter) hide(i int, packed packedValue, reason string) {
+	f.remove(i, reason+", so the output is null; the provider still gets the value")
+	if f.packed == nil {
+		f.packed = map[string]packedValue{}
+	}
+	f.packed[f.object.Value.Keys()[i]] = packed
+}
+
 // shrink compresses attributes until the outputs leave room for the inputs, which a refresh sends beside them.
 // It gives one up only if the outputs cannot be sent at all.
 func (f *fitter) shrink(outputs *structpb.Struct, room, limit int) *structpb.Struct {
-	whole := f.object.Value
 	large := f.largest(outputs, limit)
-	f.packed = map[string]packedValue{}
 	for _, i := range large {
 		if proto.Size(outputs) <= room {
 			return outputs
 		}
 		// The envelope holds bytes in base64.
-		if packed := pack(whole.At(i)); len(packed.Gzip)*4/3 < f.sizeOf(i, outputs) {
-			f.remove(i, "is too large for Pulumi to carry, so the output is null; the provider still gets the value")
-			f.packed[whole.Keys()[i]] = packed
+		if packed := pack(f.object.Value.At(i)); len(packed.Gzip)*4/3 < f.sizeOf(i, outputs) {
+			f.hide(i, packed, "is too large for Pulumi to carry")
 			outputs = f.encode()
 		}
 	}

@@ -97,3 +97,14 @@ func TestAValueOfAnySizeLeavesOutputsThatTheEngineTakes(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueThatHoldsTheEnginesMarkersIsStored(t *testing.T) {
+	s := dogShape(t, st.Of("tags", tfschema.Map))
+	for key, text := range map[string]string{"a": prop.Unknown().GetStringValue(), prop.SignatureKey: "b"} {
+		value := tfvalue.ObjectOf(s.Root.Schema, []tfvalue.Value{tfvalue.Map(map[string]tfvalue.Value{key: tfvalue.String(text)})})
+		back, outputs, warnings := carried(t, s, value, nil, state.MessageBytes)
+		if !bytes.Equal(back.JSON(), value.JSON()) || !prop.IsNull(outputs.GetFields()["tags"]) || !strings.Contains(warnings, "markers") {
+			t.Errorf("%s came back as %s, with the warnings %s", value.JSON(), back.JSON(), warnings)
+		}
+	}
+}

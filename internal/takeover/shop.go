@@ -18,6 +18,9 @@ type fields = map[string]*schema.Schema
 // ShopToken is the credential that the shop wants in its settings.
 const ShopToken = "open-sesame"
 
+// IdentityVariable, when it is set, gives shelves an identity.
+const IdentityVariable = "SHOP_IDENTITY"
+
 // Shop returns a provider that keeps a file for each object, with a line for each write. In its upgraded
 // version, an item's old_rule blocks are called rule.
 func Shop(upgraded bool) *schema.Provider {
@@ -35,6 +38,9 @@ func Shop(upgraded bool) *schema.Provider {
 			return nil, errors.New("a shelf was upgraded")
 		},
 	}}
+	if os.Getenv(IdentityVariable) != "" {
+		identify(shelf)
+	}
 	return &schema.Provider{
 		ResourcesMap: map[string]*schema.Resource{"shop_item": item, "shop_shelf": shelf},
 		Schema: fields{
@@ -51,6 +57,25 @@ func Shop(upgraded bool) *schema.Provider {
 			return d.Get("dir"), nil
 		},
 	}
+}
+
+// identify has a create and a read set an identity. An update counts on being given it.
+func identify(r *schema.Resource) {
+	r.Identity = &schema.ResourceIdentity{SchemaFunc: func() fields {
+		return fields{"name": {Type: schema.TypeString, RequiredForImport: true}}
+	}}
+	type operation = func(context.Context, *schema.ResourceData, any) diag.Diagnostics
+	identifying := func(first operation) operation {
+		return func(ctx context.Context, d *schema.ResourceData, dir any) diag.Diagnostics {
+			diagnostics := first(ctx, d, dir)
+			identity, err := d.Identity()
+			if err == nil {
+				err = identity.Set("name", d.Id())
+			}
+			return append(diagnostics, diag.FromErr(err)...)
+		}
+	}
+	r.CreateContext, r.ReadContext = identifying(r.CreateContext), identifying(r.ReadContext)
 }
 
 func itemFields(rule string) fields {

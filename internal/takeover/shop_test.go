@@ -141,6 +141,7 @@ func TestSwappingThePluginReplacesNothing(t *testing.T) {
 		t.Run(fmt.Sprint("delta=", withDelta), func(t *testing.T) {
 			t.Parallel()
 			s := newShop(t)
+			s.Env = append(s.Env, takeover.IdentityVariable+"=1")
 			s.Up(s.program(peerVersion, "first"))
 			if item := s.State().Resources["updated"]; item.Outputs[deltaKey] == nil || item.Inputs["__defaults"] == nil {
 				t.Fatalf("the peer did not write this: %v", item)

@@ -166,7 +166,7 @@ func (c *checker) oneType(where string, t *shape.Type) error {
 		switch owner := c.pkg.Find(alias); {
 		case !aliasForm.MatchString(alias):
 			c.report(where+".Aliases", "%q is not a token, such as %q", alias, c.pkg.Rules.DefaultToken(t.Kind, t.Name))
-		case owner != t || alias == t.Token:
+		case owner != t || alias == t.Token && o.Token == "": // a Token that was taken from another type is its own alias
 			c.report(where+".Aliases", "%q belongs to the %s %s", alias, owner.Kind, owner.Name)
 		}
 	}
