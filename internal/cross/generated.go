@@ -19,13 +19,10 @@ const shortestGenerated = 6
 // lensFor returns the lens that hides what is particular to one side's backend: its variables, and the
 // generated strings wherever they turn up again, as an ID does in a reference.
 func lensFor(side, other *trace.Case, generated []string) lens {
-	spellings := map[string]string{}
-	if len(generated) > 0 {
-		for _, step := range side.Steps {
-			for _, phase := range []*trace.Phase{step.Plan, step.Apply} {
-				collectGenerated(phase, generated, spellings)
-			}
-		}
+	spellings := generatedStrings(side, generated)
+	// One that both sides have, such as an ID that is a name, must still be compared where it recurs.
+	for text := range generatedStrings(other, generated) {
+		delete(spellings, text)
 	}
 	for name, text := range side.Vars {
 		if text != "" && text != other.Vars[name] {
@@ -42,6 +39,18 @@ func lensFor(side, other *trace.Case, generated []string) lens {
 		l.respell = strings.NewReplacer(pairs...)
 	}
 	return l
+}
+
+func generatedStrings(side *trace.Case, generated []string) map[string]string {
+	found := map[string]string{}
+	if len(generated) > 0 {
+		for _, step := range side.Steps {
+			for _, phase := range []*trace.Phase{step.Plan, step.Apply} {
+				collectGenerated(phase, generated, found)
+			}
+		}
+	}
+	return found
 }
 
 func collectGenerated(phase *trace.Phase, generated []string, into map[string]string) {
