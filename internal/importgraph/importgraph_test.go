@@ -36,7 +36,7 @@ var layerOf = map[string]string{
 	"bridge/override":          "overrides",
 	"internal/sdkprivate":      "helper",
 	"internal/shape/shapetest": "fixture",
-	"internal/awsrun":          "program",
+	"internal/realrun":         "program",
 	"internal/casegen":         "fixture",
 	"internal/suggest":         "helper",
 	"internal/atomicfile":      "helper",

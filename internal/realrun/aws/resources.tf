@@ -1,5 +1,3 @@
-# LABEL tells the objects that a step makes from those that it imports. ROUND is 1, then 2 for the change.
-
 resource "aws_s3_bucket" "LABEL" {
   bucket = "LABEL-bucket"
 
@@ -45,7 +43,8 @@ resource "aws_vpc" "LABEL" {
 resource "aws_subnet" "LABEL" {
   vpc_id            = aws_vpc.LABEL.id
   availability_zone = "us-east-1a"
-  cidr_block        = "10.0.ROUND.0/24" # replaces
+  cidr_block        = "10.0.EDITION.0/24"
+  tags              = { round = "ROUND" }
 }
 
 resource "aws_security_group" "LABEL" {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"regexp"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -9,7 +10,7 @@ import (
 	"github.com/planbridge/planbridge/internal/seam"
 )
 
-// pool keeps one provider process for each mock. Starting one for each of some fifty CLI runs would take
+// pool keeps one provider process for each endpoint. Starting one for each of some fifty CLI runs would take
 // most of the time.
 type pool struct {
 	source seam.Source
@@ -40,19 +41,29 @@ func (p *pool) Start(ctx context.Context, _ seam.Options) (*seam.Instance, error
 	return &seam.Instance{Server: &lent{unconfigured.Server, p}, Catalog: unconfigured.Catalog, Close: func() {}}, nil
 }
 
+// end ends an endpoint's process. The next command gets a new one.
+func (p *pool) end(endpoint string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if instance := p.byEndpoint[endpoint]; instance != nil {
+		instance.Close()
+		delete(p.byEndpoint, endpoint)
+	}
+}
+
 func (p *pool) close() {
 	for _, instance := range p.byEndpoint {
 		instance.Close()
 	}
 }
 
-// lent turns into the process of the mock that it is configured for.
+// lent turns into the process of the endpoint that it is configured for.
 type lent struct {
 	tfprotov6.ProviderServer
 	pool *pool
 }
 
-// ValidateProviderConfig asks once for each configuration, since the answer takes seconds.
+// ValidateProviderConfig asks once for each configuration, since the AWS provider's answer takes seconds.
 func (l *lent) ValidateProviderConfig(
 	ctx context.Context, req *tfprotov6.ValidateProviderConfigRequest,
 ) (*tfprotov6.ValidateProviderConfigResponse, error) {
@@ -65,6 +76,8 @@ func (l *lent) ValidateProviderConfig(
 	}
 	return resp, err
 }
+
+var listening = regexp.MustCompile(`https?://127\.0\.0\.1:\d+`)
 
 func (l *lent) ConfigureProvider(
 	ctx context.Context, req *tfprotov6.ConfigureProviderRequest,

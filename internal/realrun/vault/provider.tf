@@ -1,0 +1,5 @@
+provider "vault" {
+  address     = var.endpoint
+  token       = sensitive(var.token) # the provider does not flag it
+  max_retries = 0
+}
