@@ -44,7 +44,7 @@ func confine(services ...*service) (release func() error, err error) {
 		}
 	}
 	for name, value := range map[string]string{
-		"HOME": home, "CHECKPOINT_DISABLE": "1", "HTTP_PROXY": refuser.URL, "HTTPS_PROXY": refuser.URL,
+		"HOME": home, "GOGC": "400", "CHECKPOINT_DISABLE": "1", "HTTP_PROXY": refuser.URL, "HTTPS_PROXY": refuser.URL,
 		"AWS_ACCESS_KEY_ID": "dummy-access", "AWS_SECRET_ACCESS_KEY": "dummy-secret",
 		"AWS_EC2_METADATA_DISABLED": "true", "AWS_ENDPOINT_URL": refuser.URL,
 	} {

@@ -52,14 +52,16 @@ func startKubernetes(ctx context.Context, on *servers) (vars, error) {
 		},
 		ready: func() error { return call(ctx, http.DefaultClient, http.MethodGet, store+"/health", "", http.Header{}) },
 	}, {
-		dir: dir, executable: apiServer, env: []string{"GOGC=400"},
+		dir: dir, executable: apiServer,
 		args: []string{
 			"--etcd-servers=" + store, "--bind-address=127.0.0.1", "--secure-port=" + ports[2], "--advertise-address=127.0.0.1",
 			"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24", "--token-auth-file=tokens", "--cert-dir=.",
 			// It makes apiserver.key and apiserver.crt before it reads these.
 			"--service-account-key-file=apiserver.key", "--service-account-signing-key-file=apiserver.key",
 			"--service-account-issuer=" + at["endpoint"],
-			// These would add finalizers that only further controllers remove.
+			// Both serve busy clusters, and cost time in an idle one.
+			"--watch-cache=false", "--enable-priority-and-fairness=false",
+			// It adds finalizers that only further controllers remove.
 			"--disable-admission-plugins=StorageObjectInUseProtection",
 		},
 		ready: func() error {

@@ -44,7 +44,6 @@ resource "aws_subnet" "LABEL" {
   vpc_id            = aws_vpc.LABEL.id
   availability_zone = "us-east-1a"
   cidr_block        = "10.0.EDITION.0/24"
-  tags              = { round = "ROUND" }
 }
 
 resource "aws_security_group" "LABEL" {
