@@ -140,7 +140,9 @@ func (c *comparison) stored(written int, tf, pu []*trace.Call) {
 
 func (c *comparison) preview(tf, pu *trace.Resource) {
 	c.calls("import", tf.Of(trace.Import), pu.Of(trace.Import), nil)
-	c.calls("import", tf.Of(trace.Read), pu.Of(trace.Read), nil)
+	if !c.readForIdentity(tf, pu) {
+		c.calls("import", tf.Of(trace.Read), pu.Of(trace.Read), nil)
+	}
 	if validations := tf.Of(trace.Validate); len(validations) > 0 {
 		c.calls("preview", last(validations), last(pu.Of(trace.Validate)), c.ignoredValue)
 	}

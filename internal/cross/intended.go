@@ -34,6 +34,7 @@ const (
 	UpdateAfterFailure Intended = "An update follows a failed one"
 	DependentGuessed   Intended = "A dependent is planned with whole inputs unknown"
 	NoIdentity         Intended = "OpenTofu 1.11 has no resource identity"
+	ReadForIdentity    Intended = "An object with no identity is read before each plan"
 	SavedOnlyOnChange  Intended = "Upgraded state is saved with the next change"
 	SparedByKnownValue Intended = "A replacement is decided again once its values are known"
 	SecrecyOnly        Intended = "A change of secrecy alone is an update by each tool's own rule"
@@ -168,6 +169,13 @@ func (c *comparison) dependentGuessed(pu *trace.Resource) bool {
 // noIdentity allows an identity where OpenTofu sends none.
 func (c *comparison) noIdentity(theirs trace.Field) bool {
 	return c.excuse(NoIdentity, c.openTofu && strings.HasSuffix(theirs.Name, "Identity") && theirs.Raw == nil)
+}
+
+// readForIdentity reports whether Pulumi alone read the object, and only while it lacked its type's identity.
+func (c *comparison) readForIdentity(tf, pu *trace.Resource) bool {
+	reads := pu.Of(trace.Read)
+	return c.excuse(ReadForIdentity, len(tf.Of(trace.Read)) == 0 && len(reads) > 0 &&
+		!slices.ContainsFunc(reads, func(read *trace.Call) bool { return !read.LacksIdentity }))
 }
 
 // savedOnlyOnChange allows another stored form of the same upgraded state, unless the given step wrote it.

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/planbridge/planbridge/internal/cross"
 )
 
 // Each sample has all that its resources refer to. The comparison is the test. The rows, which are
@@ -39,7 +41,8 @@ func TestSamplesOfVaultAndKubernetesMatchTerraform(t *testing.T) {
 	}, {
 		of: &kubernetes,
 		addresses: []string{
-			"kubernetes_manifest.LABEL_widget", "kubernetes_secret_v1.LABEL", "kubernetes_persistent_volume_claim_v1.LABEL",
+			"kubernetes_manifest.LABEL_widget", "kubernetes_secret_v1.LABEL", "kubernetes_secret_v1.LABEL_write_only",
+			"kubernetes_persistent_volume_claim_v1.LABEL",
 		},
 		rows: []string{
 			"kubernetes_config_map_v1 | create | update | create | replace | delete | none | delete",
@@ -49,6 +52,7 @@ func TestSamplesOfVaultAndKubernetesMatchTerraform(t *testing.T) {
 			"kubernetes_namespace_v1 | create | update | none | none | delete | none | delete",
 			"kubernetes_persistent_volume_claim_v1 | create | update | none | none | delete | update | delete",
 			"kubernetes_secret_v1 | create | update | update | replace | delete | update | delete",
+			"kubernetes_secret_v1 write_only | create, then update | update | none | none | delete | update | delete",
 			"kubernetes_storage_class_v1 | create | update | none | replace | delete | none | delete",
 		},
 	}}
@@ -67,6 +71,9 @@ func TestSamplesOfVaultAndKubernetesMatchTerraform(t *testing.T) {
 	reports, err := run(t.Context(), "", selections...)
 	if err := errors.Join(err, release()); err != nil {
 		t.Fatal(err)
+	}
+	if met := reports[1].intended; !slices.Contains(met, cross.ReadForIdentity) {
+		t.Errorf("the write-only secret was not read for its identity; the differences were %q", met)
 	}
 	for i, sample := range samples {
 		var got []string

@@ -47,6 +47,8 @@ type Call struct {
 	State Field
 	// Timeouts says that the resource has the SDK's timeouts block.
 	Timeouts bool
+	// LacksIdentity says that a read is of an object without the identity that its type has.
+	LacksIdentity bool
 }
 
 // RPC is one request of the Pulumi engine. Calls of the same request point at the same RPC.

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -78,6 +79,12 @@ func (r *recorder) identity(name, typeName string, v *tfprotov6.ResourceIdentity
 		return Field{Name: name}
 	}
 	return dynamicField(name, v.IdentityData, r.Schemas.typesOf(typeName).identity)
+}
+
+// isBlank reports whether an identity is null, or has only nulls in it.
+func isBlank(identity cty.Value) bool {
+	return identity.IsNull() || identity.CanIterateElements() &&
+		!slices.ContainsFunc(identity.AsValueSlice(), func(v cty.Value) bool { return !v.IsNull() })
 }
 
 func (r *recorder) meta(v *tfprotov6.DynamicValue) Field {
@@ -159,6 +166,7 @@ func (r *recorder) ReadResource(
 		r.identity("CurrentIdentity", req.TypeName, req.CurrentIdentity),
 		r.meta(req.ProviderMeta))
 	defer end()
+	call.LacksIdentity = r.Schemas.Identities[req.TypeName] != nil && isBlank(call.Field("CurrentIdentity").Value())
 	resp, err := r.ProviderServer.ReadResource(ctx, req)
 	if resp != nil {
 		call.State = r.state("NewState", req.TypeName, resp.NewState)
