@@ -6,13 +6,14 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/state"
-	"github.com/planbridge/planbridge/internal/tfrules"
+	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
 	"github.com/planbridge/planbridge/internal/workload"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 
@@ -29,10 +30,12 @@ var conversions = []struct {
 	limits [len(guarded)]float64
 }{
 	{"inputs", func(c *converted) { convert.Inputs(c.shape.Root, c.inputs) }, [...]float64{10, 710, 4400, 15}},
-	{"propose", func(c *converted) { tfrules.ProposedNew(c.shape.Root.Schema, c.object.Value, c.config) }, [...]float64{4, 1100, 12100, 4}},
-	{"to msgpack", func(c *converted) { c.object.Value.Msgpack() }, [...]float64{4, 4, 4, 4}},
+	{"propose", func(c *converted) {
+		normalize.ProposedNew(tfschema.Seal(c.shape.Root.Schema), c.object.Value, normalize.Value(c.config))
+	}, [...]float64{4, 1100, 12100, 4}},
+	{"to msgpack", func(c *converted) { tfvalue.Value(c.object.Value).Msgpack() }, [...]float64{4, 4, 4, 4}},
 	{"from msgpack", func(c *converted) { _, _ = tfvalue.FromMsgpack(c.msgpack, c.shape.Root.Schema, c.config) }, [...]float64{11, 710, 4400, 9}},
-	{"to JSON", func(c *converted) { c.object.Value.JSON() }, [...]float64{3, 3, 3, 3}},
+	{"to JSON", func(c *converted) { tfvalue.Value(c.object.Value).JSON() }, [...]float64{3, 3, 3, 3}},
 	{"store", func(c *converted) { state.Encode(c.shape, c.object) }, [...]float64{69, 1400, 12100, 2200}},
 	{"load", func(c *converted) { _, _ = state.Decode(c.shape, "id", c.outputs) }, [...]float64{60, 810, 9900, 49}},
 }
@@ -42,7 +45,7 @@ type converted struct {
 	shape   *shape.Shape
 	inputs  *structpb.Value
 	config  tfvalue.Value
-	object  lifecycle.Object
+	object  prc.Object
 	msgpack []byte
 	outputs *structpb.Struct
 }
@@ -67,8 +70,9 @@ func convertAll(t testing.TB, program workload.Program) *converted {
 		t.Fatal(problems)
 	}
 	c.config, c.msgpack = config, config.With("id", tfvalue.String("id")).Msgpack()
-	c.object.Value, err = tfvalue.FromMsgpack(c.msgpack, c.shape.Root.Schema, tfvalue.Null())
+	value, err := tfvalue.FromMsgpack(c.msgpack, c.shape.Root.Schema, tfvalue.Null())
 	check(err)
+	c.object.Value = normalize.Value(value)
 	c.outputs = state.Encode(c.shape, c.object)
 	_, err = state.Decode(c.shape, "id", c.outputs)
 	check(err)

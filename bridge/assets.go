@@ -9,9 +9,9 @@ import (
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/assets"
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // unchangedFile is a file input whose content is as it was, though the stored string may not show it.
@@ -21,20 +21,12 @@ type unchangedFile struct {
 	today tfvalue.Value
 }
 
-// checkFiles returns the inputs of a Check with each asset replaced by the string that the provider gets.
-// It passes a file that has changed, since under ignoreChanges the engine sends the old hash with today's path.
-func (c *resourceCall) checkFiles(inputs prop.Fields) (prop.Fields, []convert.Problem) {
-	return c.renderFiles(inputs, inputs, tfvalue.Null())
-}
-
-// resolveFiles does so for a Diff, a Create or an Update. Prior is null for a Create.
-func (c *resourceCall) resolveFiles(inputs, oldInputs prop.Fields, prior tfvalue.Value) (prop.Fields, error) {
-	inputs, problems := c.renderFiles(inputs, oldInputs, prior)
-	return inputs, asError(problems)
-}
-
-func (c *resourceCall) renderFiles(inputs, oldInputs prop.Fields, prior tfvalue.Value) (prop.Fields, []convert.Problem) {
-	var problems []convert.Problem
+// renderFiles returns inputs with each asset replaced by the string that the provider gets. A file whose hash is
+// that of the old input passes even if it has changed, since under ignoreChanges the engine sends the old hash
+// with today's path. Prior is null where there is no object.
+func (c *resourceCall) renderFiles(
+	inputs, oldInputs prop.Fields, prior tfvalue.Value,
+) (_ prop.Fields, unchangedFiles []unchangedFile, problems []convert.Problem) {
 	for _, field := range c.root.Fields {
 		file, secret := prop.Reveal(inputs[field.Name])
 		if field.Override.File == 0 || !assets.IsFile(file) {
@@ -52,7 +44,7 @@ func (c *resourceCall) renderFiles(inputs, oldInputs prop.Fields, prior tfvalue.
 			rendered = prop.Unknown()
 		default:
 			rendered = prop.Unknown()
-			problems = append(problems, convert.Problem{Path: tfvalue.Path{{Key: field.Name}}, Reason: err.Error()})
+			problems = append(problems, convert.Problem{Path: prop.Path{{Key: field.Name}}, Reason: err.Error()})
 		}
 		if secret {
 			rendered = prop.Secret(rendered)
@@ -64,20 +56,20 @@ func (c *resourceCall) renderFiles(inputs, oldInputs prop.Fields, prior tfvalue.
 		case !unchanged || prior.IsNull():
 		case err == nil && strings.Contains(prior.Get(attribute).Text(), hash):
 			// State holds a path, perhaps another machine's, or the bare hash that the peer stores.
-			c.unchangedFiles = append(c.unchangedFiles, unchangedFile{attribute, tfvalue.String(text)})
+			unchangedFiles = append(unchangedFiles, unchangedFile{attribute, tfvalue.String(text)})
 		case err != nil || field.Override.File == override.ArchiveBase64: // other code packs other bytes
-			c.unchangedFiles = append(c.unchangedFiles, unchangedFile{attribute: attribute})
+			unchangedFiles = append(unchangedFiles, unchangedFile{attribute: attribute})
 		}
 	}
-	return inputs, problems
+	return inputs, unchangedFiles, problems
 }
 
 // sparingUnchangedFiles keeps a change from being about how an unchanged file is spelled.
-func (c *resourceCall) sparingUnchangedFiles(change lifecycle.Change) lifecycle.Change {
-	for _, file := range c.unchangedFiles {
+func (in inputs) sparingUnchangedFiles(change prc.Change) prc.Change {
+	for _, file := range in.unchangedFiles {
 		change.Ignore = append(change.Ignore, tfvalue.Path{{Key: file.attribute}})
-		if prior := change.Prior.Value; !file.today.IsNull() {
-			change.Prior.Value = prior.With(file.attribute, file.today.WithSecret(prior.Get(file.attribute).IsSecret()))
+		if prior := valueOf(change.Prior); !file.today.IsNull() {
+			change.Prior = withValue(change.Prior, prior.With(file.attribute, file.today.WithSecret(prior.Get(file.attribute).IsSecret())))
 		}
 	}
 	return change

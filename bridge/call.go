@@ -9,19 +9,18 @@ import (
 	"sync/atomic"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/explain"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/pending"
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/diag"
 )
 
-// call is one request of the engine's. It knows what messages about it need: the resource, the
-// spelling of its properties, and its secrets.
+// call is one request of the engine's. It holds what its messages need, and no values: those pass from
+// step to step.
 type call struct {
 	*upstream
 	server *server
@@ -35,19 +34,15 @@ type call struct {
 	// subject names the resource or function in errors.
 	subject string
 
-	root   *shape.Node
-	inputs *structpb.Value
-	config tfvalue.Value
-	// own are the secrets of the inputs and of Sensitive fields. They spread to outputs that hold them.
-	own secrecy.Texts
-	// unprintable are all that this call's messages hide, the short ones included.
-	unprintable secrecy.Texts
+	// root is the shape that the call's values and messages follow, or nil.
+	root     *shape.Node
+	redactor *secrecy.Redactor
 
 	releaseLog func()
 	spoke      atomic.Bool
 
 	// warnings wait for the end of the call, as they can quote a secret that only its result reveals.
-	warnings      []lifecycle.Diagnostic
+	warnings      []error
 	ended         bool
 	warningsMutex sync.Mutex
 }
@@ -57,12 +52,12 @@ type call struct {
 func handle[Response any](
 	ctx context.Context, s *server, urn, subject string, body func(*call) (Response, error),
 ) (resp Response, err error) {
-	c := &call{server: s, urn: urn, subject: subject}
+	c := &call{server: s, urn: urn, subject: subject, redactor: s.redactor.ForCall()}
 	defer c.begin(ctx)()
 	defer func() {
 		if cause := recover(); cause != nil {
 			c.say(pulumirpc.LogSeverity_DEBUG, fmt.Sprintf("panic: %v\n%s", cause, debug.Stack()))
-			err = fmt.Errorf("the provider panicked: %v; run with --debug for the trace", cause)
+			err = fmt.Errorf("the bridge or one of its hooks panicked: %v; run with --debug for the trace", cause)
 		}
 		err = c.status(err)
 	}()
@@ -77,18 +72,17 @@ func (c *call) begin(ctx context.Context) (end func()) {
 	c.request = ctx
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	c.outliveRequest = context.AfterFunc(c.request, cancel)
-	ctx = lifecycle.WithWarnings(ctx, c.providerWarns)
+	ctx = c.warningAbout(ctx, inputs{})
 	c.ctx = seam.WithLog(ctx, func(level seam.Level, line string) {
 		if level > seam.Debug {
 			c.spoke.Store(true)
 		}
-		s.log.Provider(level, c.urn, line, c.mask)
+		s.log.Provider(level, c.urn, line, c.redactor.Redact)
 	})
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.running[c] = cancel
 
-	// The context is not cancelled at the end: providers keep Configure's for their clients.
 	return func() {
 		c.outliveRequest()
 		if c.endChange != nil {
@@ -119,9 +113,19 @@ func (c *call) beginChange() error {
 	return errors.New("cancelled before the change began")
 }
 
-func (c *call) providerWarns(d lifecycle.Diagnostic) {
+// warningAbout returns a context whose warnings name their properties as they stand in some inputs.
+func (c *call) warningAbout(ctx context.Context, in inputs) context.Context {
+	return diag.WithWarnings(ctx, func(d diag.Diagnostic) { c.providerWarns(in.locate(diag.Diagnostics{d})) })
+}
+
+// quiet returns the call's context for requests whose warnings and log would puzzle the user.
+func (c *call) quiet() context.Context {
+	return seam.WithLog(diag.WithWarnings(c.ctx, func(diag.Diagnostic) {}), seam.Discard)
+}
+
+func (c *call) providerWarns(warning error) {
 	c.warningsMutex.Lock()
-	c.warnings = append(c.warnings, d)
+	c.warnings = append(c.warnings, warning)
 	late := c.ended // the renewal of an ephemeral resource outlives its call
 	c.warningsMutex.Unlock()
 	if late {
@@ -132,8 +136,8 @@ func (c *call) providerWarns(d lifecycle.Diagnostic) {
 func (c *call) releaseWarnings() {
 	c.warningsMutex.Lock()
 	defer c.warningsMutex.Unlock()
-	for _, d := range c.warnings {
-		c.warn(c.explainer().Problem(d).Error())
+	for _, warning := range c.warnings {
+		c.warn(c.problems(warning)[0].Error())
 	}
 	c.warnings, c.ended = nil, true
 }
@@ -145,41 +149,10 @@ func (c *call) describeBy(root *shape.Node) {
 	}
 }
 
-// learn notes the secrets of a configuration or of an object that the provider returned.
-func (c *call) learn(v tfvalue.Value) {
-	secrecy.EachWithKeys(c.root, v, func(text string) {
-		c.own.AddEncodings(text)
-		c.hide(text)
-	}, c.server.secrets.AddSpellings)
-}
-
-// hide keeps a text out of messages.
-func (c *call) hide(text string) {
-	c.unprintable.Add(text)
-	c.server.secrets.AddSpellings(text)
-}
-
-// conceal marks what must be secret in a value that the provider returned.
-func (c *call) conceal(v tfvalue.Value) tfvalue.Value {
-	c.learn(v)
-	return c.markKnown(v)
-}
-
-// markKnown is conceal for the secrets that the call knows already.
-func (c *call) markKnown(v tfvalue.Value) tfvalue.Value {
-	v = secrecy.Copy(c.config, v)
-	for _, texts := range []*secrecy.Texts{&c.own, &c.server.settingSecrets} {
-		if !texts.Empty() {
-			v = texts.Spread(v)
-		}
-	}
-	return v
-}
-
-func (c *call) mask(text string) string { return c.unprintable.Mask(c.server.secrets.Mask(text)) }
-
-func (c *call) explainer() explain.Subject {
-	return explain.Subject{Root: c.root, Inputs: c.inputs, Config: c.config, Mask: c.mask}
+// problems words an error for the user, with no secret in it.
+func (c *call) problems(err error) []convert.Problem {
+	located, _ := errors.AsType[locatedError](err)
+	return explain.Subject{Root: c.root, Inputs: located.in.properties, Config: located.in.config, Mask: c.redactor.Redact}.Problems(err)
 }
 
 func (c *call) say(severity pulumirpc.LogSeverity, message string) {

@@ -2,7 +2,7 @@ package bridge
 
 import (
 	"context"
-	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -10,7 +10,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
+	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/replacement"
 	"github.com/planbridge/planbridge/internal/tfvalue"
 )
@@ -38,8 +38,7 @@ func (k *cascade) rootName() string {
 	if k.isBlind() {
 		return "a resource that it refers to"
 	}
-	_, name := splitURN(k.root)
-	return fmt.Sprintf("%q", name)
+	return strconv.Quote(prop.ParseURN(k.root).Name)
 }
 
 // planRoot adds the replaced resource to the evidence. Most replacements have no dependent to ask about,
@@ -48,8 +47,8 @@ func (k *cascade) planRoot(ctx context.Context, s *server) error {
 	if k.planned || k.root == "" {
 		return nil
 	}
-	_, err := handleResource(ctx, s, k.root, func(c *resourceCall) (*lifecycle.Plan, error) {
-		plan, err := c.planApply(lifecycle.Object{}, k.inputs, nil, nil)
+	_, err := handleResource(ctx, s, k.root, func(c *resourceCall) (change, error) {
+		plan, err := c.planCreate(k.inputs)
 		if err == nil {
 			k.evidence.Add(c.asReplaced(k.old, plan))
 		}
@@ -59,10 +58,10 @@ func (k *cascade) planRoot(ctx context.Context, s *server) error {
 	return err
 }
 
-func (c *resourceCall) asReplaced(old shown, plan *lifecycle.Plan) replacement.Replaced {
+func (c *resourceCall) asReplaced(old shown, plan change) replacement.Replaced {
 	r := replacement.Replaced{
 		Inputs: asSeenByProgram(old.inputs), Before: asSeenByProgram(old.outputs),
-		After: asSeenByProgram(c.preview(plan.Planned.Value)), NewID: c.idOf(plan.Planned, ""),
+		After: asSeenByProgram(c.preview(plan)), NewID: c.idOf(plan.Planned, ""),
 	}
 	if r.ID = old.id; r.ID == "" {
 		r.ID = r.Before.Get("id").Text() // a Check shows no ID

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,13 +13,12 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/diff"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/suggest"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/diag"
+	"github.com/planbridge/planbridge/normalize"
 )
 
 // engineSettings are the engine's own inputs of a provider.
@@ -39,8 +37,8 @@ func handleConfig[Response any](
 	})
 }
 
-// settings returns the provider's own inputs, decoded.
-func settings(root *shape.Node, inputs prop.Fields) prop.Fields {
+// decodeSettings returns the provider's own inputs, decoded.
+func decodeSettings(root *shape.Node, inputs prop.Fields) prop.Fields {
 	decoded := make(prop.Fields, len(inputs))
 	for key, v := range inputs {
 		if !slices.Contains(engineSettings, key) {
@@ -58,45 +56,30 @@ func (s *server) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (
 		}
 		news := req.GetNews().GetFields()
 		complete := withEnvDefaults(c.root, news)
-		problems := c.readInputs(convert.Inputs, settings(c.root, complete))
+		in, problems := c.convertInputs(convert.Inputs, decodeSettings(c.root, complete))
 		// The engine does not say here which settings the user made secret, so no message shows any.
-		secrecy.Each(nil, c.config.WithSecret(true), func(text string) {
-			c.unprintable.Add(text) // however short
-			c.unprintable.AddSpellings(text)
-		})
-		problems = append(problems, c.explainer().Problems(c.validateSettings(c.ctx))...)
+		c.redactor.Withhold(secrecy.Redacted, in.config)
+		problems = append(problems, c.problems(c.validateSettings(c.warningAbout(c.ctx, in), in))...)
 		for i := range problems {
 			problems[i].Reason += c.howToSet(problems[i].Path)
 		}
-
-		checked := editable(complete)
-		for key, v := range complete {
-			field := c.root.Field(key)
-			if field != nil && field.Secret && news[key] == nil {
-				delete(checked, key) // a credential from the environment is read again in each run
-			} else if v.GetStringValue() != "" && strings.Contains(v.GetStringValue(), prop.SignatureKey) {
-				checked[key] = prop.Secret(v) // an SDK wrote a secret into this JSON
-			} else {
-				checked[key] = secrecy.MarkInputs(field, v)
-			}
-		}
-		return &pulumirpc.CheckResponse{Inputs: &structpb.Struct{Fields: checked}, Failures: failures(problems)}, nil
+		return &pulumirpc.CheckResponse{Inputs: secrecy.MarkSettings(c.root, news, complete), Failures: failures(problems)}, nil
 	})
 }
 
 // validateSettings also learns the credentials that the provider takes from its environment.
-func (c *call) validateSettings(ctx context.Context) error {
-	return c.session.ValidateConfig(seam.WithPrepared(ctx, func(prepared tfvalue.Value) {
-		secrecy.Each(c.root, prepared, c.hide)
-	}), c.config)
+func (c *call) validateSettings(ctx context.Context, in inputs) error {
+	prepared, err := c.provider.ValidateSettings(ctx, c.root.Schema, in.config)
+	c.redactor.Learn(c.root, prepared)
+	return in.locate(err)
 }
 
 // howToSet returns the command that corrects a setting.
-func (c *call) howToSet(path tfvalue.Path) string {
+func (c *call) howToSet(path prop.Path) string {
 	if len(path) == 0 {
 		return ""
 	}
-	key, flags := c.server.pkg.Name+":"+prop.FormatPath(path), ""
+	key, flags := c.server.pkg.Name+":"+path.String(), ""
 	field := c.root.Field(path[0].Key)
 	if field == nil {
 		key, field = c.server.pkg.Name+":"+path[0].Key, c.root.Field(suggest.Nearest(path[0].Key, c.root.InputNames()))
@@ -115,16 +98,6 @@ func (c *call) howToSet(path tfvalue.Path) string {
 	return fmt.Sprintf(" (set it with `pulumi config set %s%s VALUE`)", flags, shellWord(key))
 }
 
-var plainWord = regexp.MustCompile(`^[\w.:/@-]+$`)
-
-// shellWord quotes text for a command that a user may paste.
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
 // DiffConfig reports any change, or the engine would configure the provider with the old settings. As
 // in Terraform it replaces nothing, unless the author marked a setting that was and is set.
 func (s *server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
@@ -141,7 +114,7 @@ func (s *server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*p
 			if strings.HasPrefix(key, "__") || sameSetting(field, olds[key], news[key]) {
 				continue
 			}
-			entry := diff.Between(tfvalue.Path{{Key: key}}, olds[key], news[key])
+			entry := diff.Between(prop.Path{{Key: key}}, olds[key], news[key])
 			entry.Replaces = field != nil && field.Override.ReplacesResources && entry.Kind == pulumirpc.PropertyDiff_UPDATE
 			entries = append(entries, entry)
 		}
@@ -173,16 +146,16 @@ func (s *server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest)
 		}
 		s.run.begin()
 		s.meetEngine(ctx, req)
-		inputs := withEnvDefaults(c.root, settings(c.root, req.GetArgs().GetFields()))
-		if err := asError(c.readInputs(convert.StoredInputs, inputs)); err != nil {
+		in, problems := c.convertInputs(convert.StoredInputs, withEnvDefaults(c.root, decodeSettings(c.root, req.GetArgs().GetFields())))
+		if err := asError(problems); err != nil {
 			return nil, err
 		}
-		secrecy.Each(c.root, c.config, s.settingSecrets.AddEncodings)
+		s.settings.Store(&settings{c.root, in.config})
 		if c.root.HasSecret {
 			// Only for the provider's own credentials. Settings that it refuses are no reason to fail a destroy.
-			_ = c.validateSettings(lifecycle.WithWarnings(c.ctx, func(lifecycle.Diagnostic) {}))
+			_ = c.validateSettings(diag.WithWarnings(c.ctx, func(diag.Diagnostic) {}), in)
 		}
 		return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true},
-			c.session.Configure(c.ctx, c.config)
+			in.locate(c.session.Configure(c.warningAbout(c.ctx, in), normalize.Value(in.config)))
 	})
 }

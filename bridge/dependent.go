@@ -11,9 +11,9 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/diff"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // referringInputs returns the inputs that the engine has made unknown, if it asks about a dependent.
@@ -38,23 +38,32 @@ func (c *resourceCall) diffDependent(ctx context.Context, req *pulumirpc.DiffReq
 	if err := k.planRoot(ctx, c.server); err != nil && !k.isBlind() {
 		return nil, err
 	}
+	prior, err := c.load(req.GetId(), req.GetOlds(), req.GetOldInputs())
+	if err != nil {
+		return nil, err
+	}
+	try := func(fields prop.Fields) tryout {
+		planned, err := c.plan(convert.StoredInputs, &pulumirpc.DiffRequest{
+			OldInputs: req.GetOldInputs(), News: &structpb.Struct{Fields: fields}, IgnoreChanges: req.GetIgnoreChanges(),
+		}, prior.Object)
+		return tryout{planned, err}
+	}
 	f := c.forecast(k, req.GetOldInputs().GetFields(), referring)
-	unchanged, feared := c.tryOut(req, req.GetOldInputs().GetFields()), c.tryOut(req, f.feared)
-	least := c.tryOut(req, f.least)
-	if doomed := c.replacedEitherWay(req, f, least, unchanged); doomed != nil {
+	unchanged, feared, least := try(req.GetOldInputs().GetFields()), try(f.feared), try(f.least)
+	if doomed := f.replacedEitherWay(try, least, unchanged); doomed != nil {
 		if c.addToEvidence(k, req, append(doomed, feared)); f.blind && !doomed[0].plan.Prior.Tainted {
 			c.warn(blindlyReplaced)
 		}
-		return c.answer(req, doomed[0].plan, doomed[0].entries, true)
+		return c.answer(req, prior, doomed[0].plan, true)
 	}
 	if feared.err != nil || unchanged.err != nil || feared.replacesBeyond(unchanged) {
 		c.server.run.doubt(c.urn, k)
 		c.warn(fmt.Sprintf(keptInDoubt, k.rootName(), strings.Join(referring, " or "), shellWord(c.urn)))
 	}
-	if least.err != nil || least.plan.Action != lifecycle.Update {
+	if least.err != nil || least.plan.Action != prc.Update {
 		return diff.None(), nil
 	}
-	return diff.Response(least.entries), nil // for the replaceOnChanges option
+	return diff.Response(c.entries(least.plan, req.GetOlds())), nil // for the replaceOnChanges option
 }
 
 const (
@@ -119,16 +128,16 @@ func (c *resourceCall) forecast(k *cascade, olds prop.Fields, referring []string
 
 // replacedEitherWay returns the plans that show a dependent to be replaced however its inputs are read,
 // or nil.
-func (c *resourceCall) replacedEitherWay(req *pulumirpc.DiffRequest, f forecast, least, unchanged tryout) []tryout {
+func (f forecast) replacedEitherWay(try func(prop.Fields) tryout, least, unchanged tryout) []tryout {
 	if least.replacesBeyond(unchanged) {
 		return []tryout{least}
 	}
 	for _, r := range f.readings {
 		var doomed []tryout
 		for _, value := range r.values {
-			inputs := editable(f.least)
-			inputs[r.input] = value
-			tried := c.tryOut(req, inputs)
+			fields := editable(f.least)
+			fields[r.input] = value
+			tried := try(fields)
 			if !tried.replacesBeyond(unchanged) {
 				break
 			}
@@ -145,7 +154,7 @@ func (c *resourceCall) replacedEitherWay(req *pulumirpc.DiffRequest, f forecast,
 // disagree counts as both kept and changed.
 func (c *resourceCall) addToEvidence(k *cascade, req *pulumirpc.DiffRequest, plans []tryout) {
 	for _, tried := range plans {
-		if tried.err != nil || tried.plan.Action != lifecycle.Replace {
+		if tried.err != nil || tried.plan.Action != prc.Replace {
 			continue
 		}
 		replaced := c.asReplaced(shown{req.GetId(), req.GetOldInputs(), req.GetOlds()}, tried.plan)
@@ -158,20 +167,8 @@ func (c *resourceCall) addToEvidence(k *cascade, req *pulumirpc.DiffRequest, pla
 
 // tryout is the plan of inputs that no program gave, so that its failure is no reason to stop.
 type tryout struct {
-	plan    *lifecycle.Plan
-	entries []diff.Entry
-	err     error
-}
-
-func (c *resourceCall) tryOut(req *pulumirpc.DiffRequest, inputs prop.Fields) tryout {
-	plan, err := c.planDiff(&pulumirpc.DiffRequest{
-		Id: req.GetId(), Olds: req.GetOlds(), OldInputs: req.GetOldInputs(), IgnoreChanges: req.GetIgnoreChanges(),
-		News: &structpb.Struct{Fields: inputs},
-	})
-	if err != nil {
-		return tryout{err: err}
-	}
-	return tryout{plan: plan, entries: diff.Of(c.root, plan, structpb.NewStructValue(req.GetOlds()), c.inputs)}
+	plan change
+	err  error
 }
 
 // replacesBeyond leaves out a replacement that the old inputs call for by themselves, as after a drift. The
@@ -187,7 +184,7 @@ func (t tryout) replacesBeyond(unchanged tryout) bool {
 
 // wentWithParent reads a dependent that was kept in doubt, once the other object has been deleted. Services
 // often delete what an object holds along with it, and Terraform may have made this one again.
-func (c *resourceCall) wentWithParent(prior lifecycle.Object) (reason string) {
+func (c *resourceCall) wentWithParent(prior prc.Object) (reason string) {
 	k := c.server.run.doubtedIn(c.urn)
 	if k == nil || !k.deleted.Load() {
 		return ""

@@ -60,7 +60,7 @@ func (e partialError) Unwrap() error { return e.error }
 // reasons words an error for the user, with no secret in it.
 func (c *call) reasons(err error) []string {
 	var reasons []string
-	for _, problem := range c.explainer().Problems(err) {
+	for _, problem := range c.problems(err) {
 		reasons = append(reasons, strings.ToValidUTF8(problem.Error(), "\uFFFD"))
 	}
 	return reasons

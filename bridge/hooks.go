@@ -4,61 +4,72 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/planbridge/planbridge/internal/lifecycle"
-	"github.com/planbridge/planbridge/internal/tfrules"
+	"github.com/planbridge/planbridge/internal/secrecy"
+	"github.com/planbridge/planbridge/internal/tf/diag"
 	"github.com/planbridge/planbridge/internal/tfvalue"
 	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 )
 
+// onConfig returns the configuration as the author's hook, if there is one, has changed it.
 func (c *resourceCall) onConfig(config tfvalue.Value) (tfvalue.Value, error) {
-	changed, err := c.shape.Override.OnConfig(normalize.Value(config))
+	hook := c.shape.Override.OnConfig
+	if hook == nil {
+		return config, nil
+	}
+	changed, err := hook(normalize.Value(config))
 	if err == nil && changed.HasUnknown() && !config.HasUnknown() {
 		err = errors.New("the OnConfig hook made a known value unknown") // and nothing would make it known for the apply
 	}
-	return c.fitHookResult("OnConfig", changed, err)
+	if changed, err = c.fitHookResult("OnConfig", changed, err); err != nil {
+		return tfvalue.Null(), err
+	}
+	return c.conceal(secrecy.Sources{Prior: config}, tfvalue.Value(changed)), nil
 }
 
-func (c *resourceCall) onState(stored tfvalue.Value, version int64) (tfvalue.Value, error) {
+// onState does so for stored state.
+func (c *resourceCall) onState(stored prc.Stored) (prc.Stored, error) {
 	hook := c.shape.Override.OnState
 	if hook == nil {
 		return stored, nil
 	}
-	changed, err := hook(normalize.Value(stored), version)
+	changed, err := hook(stored.Value, stored.Version)
 	if err == nil && !changed.IsMap() {
 		err = errors.New("the OnState hook returned no object")
 	}
-	return tfvalue.Value(changed), err
+	stored.Value = normalize.Value(secrecy.Mark(secrecy.Sources{Prior: valueOf(stored.Object)}, tfvalue.Value(changed)))
+	return stored, err
 }
 
 // onPlan returns the hook as a change's Adjust, or nil.
-func (c *resourceCall) onPlan() func(prior, config, planned tfvalue.Value) (tfvalue.Value, error) {
+func (c *resourceCall) onPlan() func(prior, config, planned normalize.Value) (normalize.Value, error) {
 	hook := c.shape.Override.OnPlan
 	if hook == nil {
 		return nil
 	}
-	return func(prior, config, planned tfvalue.Value) (tfvalue.Value, error) {
-		c.learn(planned) // the hook's error may quote it
-		changed, err := hook(normalize.Value(prior), normalize.Value(config), normalize.Value(planned))
-		if same := tfvalue.Value(changed); err == nil && same.IsPresent() && (same == prior || same == planned) {
-			return same, nil
+	return func(prior, config, planned normalize.Value) (normalize.Value, error) {
+		c.redactor.Learn(c.root, tfvalue.Value(planned)) // the hook's error may quote it
+		changed, err := hook(prior, config, planned)
+		if err == nil && changed.IsMap() && (changed == prior || changed == planned) {
+			return changed, nil
 		}
 		return c.fitHookResult("OnPlan", changed, err)
 	}
 }
 
 // fitHookResult gives what a hook returned the schema's types. A provider would take a null plan for a delete.
-func (c *resourceCall) fitHookResult(hook string, result normalize.Value, err error) (tfvalue.Value, error) {
+func (c *resourceCall) fitHookResult(hook string, result normalize.Value, err error) (normalize.Value, error) {
 	if err != nil {
-		return tfvalue.Null(), err
+		return normalize.Null(), err
 	}
 	if !result.IsMap() {
-		return tfvalue.Null(), fmt.Errorf("the %s hook returned no object", hook)
+		return normalize.Null(), fmt.Errorf("the %s hook returned no object", hook)
 	}
 	fitted, err := tfvalue.Value(result).As(c.root.Schema)
 	if misfit, ok := errors.AsType[*tfvalue.TypeError](err); ok {
-		return tfvalue.Null(), lifecycle.Diagnostics{{
+		return normalize.Null(), diag.Diagnostics{{
 			Summary: fmt.Sprintf("the %s hook returned a value that is not a %s", hook, misfit.Want), Path: misfit.Path,
 		}}
 	}
-	return tfrules.Blocks(c.root.Schema, fitted), err
+	return normalize.Blocks(c.resource.Schema(), normalize.Value(fitted)), err
 }

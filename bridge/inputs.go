@@ -11,54 +11,83 @@ import (
 	"github.com/planbridge/planbridge/internal/explain"
 	"github.com/planbridge/planbridge/internal/limit"
 	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/internal/tfrules"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // reading is convert.Inputs or convert.StoredInputs.
 type reading func(*shape.Node, *structpb.Value) (tfvalue.Value, []convert.Problem)
 
-// readInputs makes the call's configuration, as Terraform would have decoded it.
-func (c *call) readInputs(read reading, inputs prop.Fields) []convert.Problem {
-	inputs, excesses := limit.Inputs(inputs)
-	c.inputs = prop.Object(inputs)
-	config, problems := read(c.root, c.inputs)
-	c.config = tfrules.Blocks(c.root.Schema, config)
-	c.learn(c.config)
-	return append(excesses, problems...)
+// inputs are a program's inputs in both of their forms.
+type inputs struct {
+	// properties are in Pulumi's spelling, with each asset replaced by the string that the provider gets.
+	properties *structpb.Value
+	// config is the configuration, as Terraform would have decoded it.
+	config         tfvalue.Value
+	unchangedFiles []unchangedFile
 }
 
-// readInputs also takes out what is the bridge's own, and runs the author's hook.
-func (c *resourceCall) readInputs(read reading, inputs prop.Fields) ([]convert.Problem, error) {
-	o := c.shape.Override
-	var problems []convert.Problem
-	if o.ReplaceUnready != nil {
-		_, problems = replacesUnready(inputs)
-		inputs = editable(inputs)
-		delete(inputs, shape.ReplaceUnreadyInput)
-	}
-	problems = append(problems, c.call.readInputs(read, inputs)...)
-	if o.OnConfig == nil {
-		return problems, nil
-	}
-	config, err := c.onConfig(c.config)
-	if err != nil {
-		return problems, err
-	}
-	c.config = secrecy.Copy(c.config, config)
-	c.learn(c.config)
-	return problems, nil
+// locatedError is an error about some inputs, which say where the program has the element of a set.
+type locatedError struct {
+	error
+	in inputs
 }
 
-// mustReadInputs is readInputs after Check, when a problem is an error.
-func (c *resourceCall) mustReadInputs(read reading, inputs prop.Fields) error {
-	problems, err := c.readInputs(read, inputs)
-	if err != nil {
-		return err
+func (e locatedError) Unwrap() error { return e.error }
+
+func (in inputs) locate(err error) error {
+	if err == nil {
+		return nil
 	}
-	return asError(problems)
+	return locatedError{err, in}
+}
+
+// convertInputs returns the inputs also when they have problems. Each faulty part is unknown then.
+func (c *call) convertInputs(read reading, fields prop.Fields) (inputs, []convert.Problem) {
+	fields, excesses := limit.Inputs(fields)
+	in := inputs{properties: prop.Object(fields)}
+	config, problems := read(c.root, in.properties)
+	in.config = convert.WithBlocks(c.root, config)
+	c.redactor.Learn(c.root, in.config)
+	return in, append(excesses, problems...)
+}
+
+// readInputs is convertInputs for a resource. It takes out what is the bridge's own, and runs the author's
+// hook, whose failure is the error.
+func (c *resourceCall) readInputs(read reading, fields prop.Fields) (inputs, []convert.Problem, error) {
+	var own []convert.Problem
+	if c.shape.Override.ReplaceUnready != nil {
+		_, own = replacesUnready(fields)
+		fields = editable(fields)
+		delete(fields, shape.ReplaceUnreadyInput)
+	}
+	in, problems := c.convertInputs(read, fields)
+	config, err := c.onConfig(in.config)
+	if err == nil {
+		in.config = config
+	}
+	return in, append(own, problems...), in.locate(err)
+}
+
+// readChecked reads the inputs that follow a Check, when a problem is an error. Prior is zero for a create.
+func (c *resourceCall) readChecked(read reading, news, olds *structpb.Struct, prior prc.Object) (inputs, error) {
+	fields, unchanged, problems := c.renderFiles(news.GetFields(), olds.GetFields(), valueOf(prior))
+	if len(problems) > 0 {
+		return inputs{}, asError(problems)
+	}
+	in, problems, err := c.readInputs(read, fields)
+	in.unchangedFiles = unchanged
+	if err != nil {
+		return in, err
+	}
+	return in, asError(problems)
+}
+
+// storedConfig converts stored inputs as far as they still fit.
+func (c *resourceCall) storedConfig(stored *structpb.Struct) tfvalue.Value {
+	in, _ := c.convertInputs(convert.StoredInputs, stored.GetFields())
+	return in.config
 }
 
 func asError(problems []convert.Problem) error {
@@ -85,14 +114,14 @@ func editable(fields prop.Fields) prop.Fields {
 }
 
 // withEnvDefaults returns inputs with unset properties taken from their environment variables.
-func withEnvDefaults(root *shape.Node, inputs prop.Fields) prop.Fields {
+func withEnvDefaults(root *shape.Node, fields prop.Fields) prop.Fields {
 	for _, field := range root.Fields {
 		for _, variable := range field.Override.Env {
-			if text := os.Getenv(variable); text != "" && prop.IsNull(prop.Plain(inputs[field.Name])) {
-				inputs = editable(inputs)
-				inputs[field.Name] = convert.Setting(field, structpb.NewStringValue(text))
+			if text := os.Getenv(variable); text != "" && prop.IsNull(prop.Plain(fields[field.Name])) {
+				fields = editable(fields)
+				fields[field.Name] = convert.Setting(field, structpb.NewStringValue(text))
 			}
 		}
 	}
-	return inputs
+	return fields
 }

@@ -1,24 +1,22 @@
 package bridge
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/pending"
-	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // recorded describes an object as the records of interrupted creates do.
-func (c *resourceCall) recorded(object lifecycle.Object, storedID string) pending.Object {
+func (c *resourceCall) recorded(object prc.Object, storedID string) pending.Object {
 	o := pending.Object{URN: c.urn, ID: c.idOf(object, storedID), Provider: c.server.engine.providerID()}
 	if o.ID == noID && object.Exists() {
-		o.Value = c.markKnown(object.Value).MapElems(func(i int, v tfvalue.Value) tfvalue.Value {
+		o.Value = valueOf(object).MapElems(func(i int, v tfvalue.Value) tfvalue.Value {
 			return v.WithSecret(v.IsSecret() || c.root.Fields[i].HasSecret)
 		})
 	}
@@ -36,7 +34,7 @@ func (c *resourceCall) warnIfUnrecordable() {
 }
 
 // settleRecord discards the record of an object that the stack holds.
-func (c *resourceCall) settleRecord(held lifecycle.Object, storedID string) {
+func (c *resourceCall) settleRecord(held prc.Object, storedID string) {
 	object := c.recorded(held, storedID)
 	for _, other := range object.Settle() {
 		if other.ID == object.ID {
@@ -48,7 +46,7 @@ func (c *resourceCall) settleRecord(held lifecycle.Object, storedID string) {
 
 // checkRecord is Diff's look at the record of an interrupted create. A replacement that deletes first
 // is refused now, rather than after the delete.
-func (c *resourceCall) checkRecord(held lifecycle.Object, storedID string, deletesFirst bool) error {
+func (c *resourceCall) checkRecord(held prc.Object, storedID string, deletesFirst bool) error {
 	if !deletesFirst {
 		c.settleRecord(held, storedID)
 		return nil
@@ -101,8 +99,7 @@ If that goes for all that the earlier run made, discard the records of the whole
 }
 
 func (c *resourceCall) howToAdopt(id string) string {
-	token, _ := splitURN(c.urn)
-	operands := shellWord(token) + " " + shellWord(c.name) + " " + shellWord(id)
+	operands := shellWord(c.token) + " " + shellWord(c.name) + " " + shellWord(id)
 	if strings.Contains(operands, " -") {
 		operands = "-- " + operands
 	}
@@ -110,14 +107,4 @@ func (c *resourceCall) howToAdopt(id string) string {
     pulumi import --protect=false ` + operands + `
 If the stack lists that very ID with pendingReplacement, remove that with "pulumi state edit" instead, and refresh.
 `
-}
-
-// readForRepair finds out how far a failed create got. What it left in state is mostly its plan.
-func (c *resourceCall) readForRepair(stored lifecycle.Object) (lifecycle.Object, error) {
-	object, err := c.resource.Read(c.ctx, stored, 0)
-	if err == nil && !object.Exists() {
-		err = errors.New("the object whose create failed is gone; run `pulumi refresh`")
-	}
-	object.Value = secrecy.Copy(stored.Value, object.Value)
-	return object, err
 }

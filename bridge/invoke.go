@@ -5,10 +5,12 @@ import (
 	"errors"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
+	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/internal/tf/ask"
 	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
@@ -26,44 +28,57 @@ func (s *server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pul
 		if function.Kind == shape.Ephemeral && c.releaseLog == nil {
 			c.releaseLog = s.log.Hold()
 		}
-		problems := c.readInputs(convert.Inputs, withEnvDefaults(c.root, req.GetArgs().GetFields()))
-		if problems = append(problems, c.explainer().Problems(c.validateArguments(function))...); len(problems) > 0 {
+		in, problems := c.convertInputs(convert.Inputs, withEnvDefaults(c.root, req.GetArgs().GetFields()))
+		c.withholdArguments(in)
+		asking := c.warningAbout(c.ctx, in)
+		if problems = append(problems, c.problems(in.locate(c.validateArguments(asking, function, in.config)))...); len(problems) > 0 {
 			return &pulumirpc.InvokeResponse{Failures: failures(problems)}, nil
 		}
-		if c.config.HasUnknown() {
+		if in.config.HasUnknown() {
 			return &pulumirpc.InvokeResponse{}, nil // as in Terraform, it waits until they are known
 		}
-		node, result, err := c.invoke(function)
+		answer, err := c.invoke(asking, function, in.config)
+		answer = c.conceal(secrecy.Sources{Kind: function.Kind, Config: in.config}, answer)
 		if err != nil {
-			return nil, err
+			return nil, in.locate(err)
 		}
-		return &pulumirpc.InvokeResponse{Return: convert.Outputs(node, result).GetStructValue()}, nil
+		return &pulumirpc.InvokeResponse{Return: asResult(function, answer)}, nil
 	})
 }
 
-func (c *call) validateArguments(function *shape.Shape) error {
-	switch function.Kind {
-	case shape.DataSource:
-		return c.session.ValidateData(c.ctx, function.Name, c.root.Schema, c.config)
-	case shape.Ephemeral:
-		return c.session.ValidateEphemeral(c.ctx, function.Name, c.root.Schema, c.config)
+// withholdArguments has messages name the arguments in place of their values. Programs unwrap the secret ones
+// before they send them, so any may be.
+func (c *call) withholdArguments(in inputs) {
+	for i, field := range c.root.Fields {
+		c.redactor.Withhold("[argument "+field.Name+"]", in.config.At(i))
 	}
-	return lifecycle.CheckRequired(c.root.Schema, c.config)
 }
 
-// invoke returns the answer with its shape.
-func (c *call) invoke(function *shape.Shape) (*shape.Node, tfvalue.Value, error) {
+func (c *call) validateArguments(ctx context.Context, function *shape.Shape, config tfvalue.Value) error {
 	switch function.Kind {
 	case shape.DataSource:
-		found, err := c.session.ReadData(c.ctx, function.Name, c.root.Schema, c.config)
-		return c.root, c.conceal(found), err
+		return c.provider.ValidateData(ctx, function.Name, c.root.Schema, config)
 	case shape.Ephemeral:
-		opened, err := c.session.OpenEphemeral(c.ctx, function.Name, c.root.Schema, c.config)
-		opened = opened.MapElems(func(_ int, field tfvalue.Value) tfvalue.Value { return field.WithSecret(true) })
-		c.learn(opened)
-		return c.root, opened, err
+		return c.provider.ValidateEphemeral(ctx, function.Name, c.root.Schema, config)
 	}
-	result, err := c.session.Call(c.ctx, function.Name, function.Signature, c.config)
-	result = result.WithSecret(c.config.HasSecret() || c.root.HasSecret)
-	return function.Result, tfvalue.ObjectOf(function.Result.Schema, []tfvalue.Value{result}), err
+	_, faults := ask.CheckConfig(c.root.Schema, config) // no provider validates a function's arguments
+	return faults.Blame("")
+}
+
+func (c *call) invoke(ctx context.Context, function *shape.Shape, config tfvalue.Value) (tfvalue.Value, error) {
+	switch function.Kind {
+	case shape.DataSource:
+		return c.provider.ReadData(ctx, function.Name, c.root.Schema, config)
+	case shape.Ephemeral:
+		return c.provider.OpenEphemeral(ctx, function.Name, c.root.Schema, config)
+	}
+	return c.provider.Call(ctx, function.Name, function.Signature, config)
+}
+
+// asResult puts a function's result in an object, since the engine takes nothing else.
+func asResult(function *shape.Shape, answer tfvalue.Value) *structpb.Struct {
+	if function.Kind != shape.Function {
+		return convert.Outputs(function.Root, answer).GetStructValue()
+	}
+	return convert.Outputs(function.Result, tfvalue.ObjectOf(function.Result.Schema, []tfvalue.Value{answer})).GetStructValue()
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/explain"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/pending"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // leftBehind makes an error carry an object's outputs. The engine stores the inputs by itself.
@@ -24,11 +24,11 @@ func (c *resourceCall) leftBehind(err error, id string, outputs *structpb.Struct
 
 // adding puts a sentence of the bridge's own after an error.
 func (c *call) adding(err error, sentence string) error {
-	return append(explain.Worded(c.explainer().Problems(err)), convert.Problem{Reason: sentence})
+	return append(explain.Worded(c.problems(err)), convert.Problem{Reason: sentence})
 }
 
 // createFailed returns the error of a create that has made an object, with as much of that as fits.
-func (c *resourceCall) createFailed(err error, made pending.Object, object lifecycle.Object, whole *structpb.Struct) error {
+func (c *resourceCall) createFailed(err error, made pending.Object, object prc.Object, whole *structpb.Struct) error {
 	outputs := c.storeWithin(errorRoom().state-len(made.ID), object, whole, mayOmitAny)
 	if outputs == nil {
 		return c.withRecord(c.adding(err, "Pulumi cannot store the object that was made"), made.Record(true))
@@ -36,7 +36,7 @@ func (c *resourceCall) createFailed(err error, made pending.Object, object lifec
 	if outputs != whole {
 		err = c.adding(err, "the object is too large to store whole along with an error, so its largest outputs are left out until a refresh")
 	}
-	c.server.failedCreates.Store(c.urn, failedCreate{made, c.explainer().Problems(err)})
+	c.server.failedCreates.Store(c.urn, failedCreate{made, c.problems(err)})
 	if mayHaveLessRoom(c.request) && proto.Size(outputs)+len(err.Error())*3 > roomIn8KiB.state {
 		_, _ = made.ToldRecord(true).Save() // the create has warned if this cannot work
 	}
@@ -44,7 +44,7 @@ func (c *resourceCall) createFailed(err error, made pending.Object, object lifec
 }
 
 // updateFailed is createFailed for an update. Without outputs in the error, the stack keeps the earlier ones.
-func (c *resourceCall) updateFailed(err error, req *pulumirpc.UpdateRequest, prior, object lifecycle.Object, whole *structpb.Struct) error {
+func (c *resourceCall) updateFailed(err error, req *pulumirpc.UpdateRequest, prior, object prc.Object, whole *structpb.Struct) error {
 	if outputs := c.storeWithin(errorRoom().state-len(req.GetId()), object, whole, c.restorable(prior, req.GetOldInputs())); outputs != nil {
 		return c.leftBehind(err, req.GetId(), outputs)
 	}
@@ -96,5 +96,5 @@ func (c *resourceCall) retry(req *pulumirpc.UpdateRequest, first failedCreate) (
 	if partial, ok := errors.AsType[partialError](err); ok {
 		outputs = partial.left.GetProperties()
 	}
-	return nil, c.leftBehind(slices.Concat(first.problems, c.explainer().Problems(err)), first.made.ID, outputs)
+	return nil, c.leftBehind(slices.Concat(first.problems, c.problems(err)), first.made.ID, outputs)
 }

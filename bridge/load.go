@@ -9,43 +9,54 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/state"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 )
 
-// load returns the object that outputs store, in today's schema and with its secrets marked. The inputs, the
-// stored ones first, can tell the schema version of outputs that do not name theirs.
-func (c *resourceCall) load(id string, outputs *structpb.Struct, inputs ...*structpb.Struct) (lifecycle.Object, error) {
+// loaded is an object of the stack's, in today's schema and with its secrets marked.
+type loaded struct {
+	prc.Object
+	// moved says that it was stored as another type.
+	moved bool
+	// needsRepair says that its create failed, and that it is updated in place.
+	needsRepair bool
+}
+
+// load returns the object that outputs store. The inputs, the stored ones first, can tell the schema version of
+// outputs that do not name theirs, and give back what was too large to store.
+func (c *resourceCall) load(id string, outputs *structpb.Struct, inputs ...*structpb.Struct) (loaded, error) {
 	stored, err := c.decode(id, outputs)
 	if err != nil {
-		return lifecycle.Object{}, err
+		return loaded{}, err
 	}
-	secrecy.Each(nil, stored.Value, c.hide)
+	c.redactor.Learn(nil, valueOf(stored.Object))
 	object, err := c.upgrade(stored)
 	if len(inputs) > 0 && c.shape.Schema.Version > 0 && state.NamesNoVersion(outputs, inputs[0]) {
 		err = c.confirmVersionZero(stored, object, err, inputs)
 	}
+	if err == nil {
+		object, err = c.withID(object, id)
+	}
 	if err != nil {
-		return lifecycle.Object{}, err
+		return loaded{}, err
 	}
-	if object, err = c.withID(object, id); err != nil {
-		return lifecycle.Object{}, err
+	if len(inputs) > 0 && isPartial(outputs) {
+		object = c.withOmitted(object, inputs[0])
 	}
-	if object.Tainted && c.shape.Override.RepairFailedCreate {
-		object.Tainted, c.needsRepair = false, true
-	}
-	secrecy.EachWithKeys(c.root, object.Value, c.hide, c.server.secrets.AddSpellings)
-	c.loaded = outputs
-	return object, nil
+	c.redactor.Learn(c.root, valueOf(object))
+	needsRepair := object.Tainted && c.shape.Override.RepairFailedCreate
+	object.Tainted = object.Tainted && !needsRepair
+	return loaded{Object: object, moved: stored.Type != c.shape.Name, needsRepair: needsRepair}, nil
 }
 
 // decode reads outputs, and refuses those that are damaged or belong to another type.
-func (c *resourceCall) decode(id string, outputs *structpb.Struct) (stored lifecycle.Stored, err error) {
+func (c *resourceCall) decode(id string, outputs *structpb.Struct) (stored prc.Stored, err error) {
 	if id != noID && state.IsEmpty(outputs) && c.root.Attribute("id") != nil {
 		return stored, errors.New("the stored state has no outputs; restore them from the stack's history, " +
 			"or remove the resource from state and import it")
@@ -66,7 +77,7 @@ func (c *resourceCall) decode(id string, outputs *structpb.Struct) (stored lifec
 		stored.Type = c.shape.Name
 	default:
 		err = c.checkMove(stored.Type, token)
-		stored.Provider, c.moved = c.addressOf(stored.Type), true
+		stored.Provider = c.addressOf(stored.Type)
 	}
 	return stored, err
 }
@@ -76,7 +87,7 @@ func (c *resourceCall) checkMove(storedType, storedToken string) error {
 	if storedToken == "" {
 		storedToken = c.shapes.Rules.DefaultToken(shape.Resource, storedType)
 	}
-	if token, _ := splitURN(c.urn); token != storedToken || slices.Contains(c.shape.Override.Aliases, token) {
+	if c.token != storedToken || slices.Contains(c.shape.Override.Aliases, c.token) {
 		return nil
 	}
 	remedy := "use the provider version that stored it"
@@ -101,32 +112,26 @@ func (c *resourceCall) addressOf(typeName string) string {
 }
 
 // upgrade runs the author's hook and the provider's upgrade, and carries the secret marks through both.
-func (c *resourceCall) upgrade(stored lifecycle.Stored) (object lifecycle.Object, err error) {
-	hooked, marked := c.shape.Override.OnState != nil, stored.Value
-	if stored.Value, err = c.onState(stored.Value, stored.Version); err != nil {
-		return lifecycle.Object{}, err
+func (c *resourceCall) upgrade(stored prc.Stored) (prc.Object, error) {
+	stored, err := c.onState(stored)
+	if err != nil {
+		return prc.Object{}, err
 	}
-	if object, err = c.resource.Upgrade(c.ctx, stored); err != nil {
-		return lifecycle.Object{}, c.explainUpgrade(stored, err)
+	object, err := c.resource.Upgrade(c.ctx, stored)
+	if err != nil {
+		return prc.Object{}, c.explainUpgrade(stored, err)
 	}
-	object.Value = secrecy.Copy(marked, object.Value)
-	if hooked {
-		object.Value = secrecy.Copy(stored.Value, object.Value) // what the hook moved has its mark with it
-	}
-	if c.moved || hooked || stored.Version != c.shape.Schema.Version {
-		object.Value = secrecy.Follow(marked, object.Value) // an upgrader can put a value anywhere
-	}
-	return object, nil
+	return withValue(object, secrecy.Mark(secrecy.Sources{Prior: valueOf(stored.Object)}, valueOf(object))), nil
 }
 
 // explainUpgrade names the output at fault, which the provider's own message rarely does.
-func (c *resourceCall) explainUpgrade(stored lifecycle.Stored, err error) error {
+func (c *resourceCall) explainUpgrade(stored prc.Stored, err error) error {
 	if stored.Type != c.shape.Name || stored.Version != c.shape.Schema.Version {
 		return err
 	}
-	_, fitErr := stored.Value.As(c.root.Schema)
+	_, fitErr := valueOf(stored.Object).As(c.root.Schema)
 	if misfit, ok := errors.AsType[*tfvalue.TypeError](fitErr); ok {
-		path := convert.Locate(c.root, nil, stored.Value, misfit.Path)
+		path := convert.Locate(c.root, nil, valueOf(stored.Object), misfit.Path)
 		return state.Misfit(path, shape.Of(&tfschema.Node{Kind: misfit.Want}).Describe())
 	}
 	return err
@@ -134,16 +139,16 @@ func (c *resourceCall) explainUpgrade(stored lifecycle.Stored, err error) error 
 
 // withID keeps an object whose id output was lost from passing for none. To SDKv2 it would be one, so its state
 // is refused. Another provider may have left the attribute null itself, so it gets the Pulumi ID.
-func (c *resourceCall) withID(object lifecycle.Object, id string) (lifecycle.Object, error) {
+func (c *resourceCall) withID(object prc.Object, id string) (prc.Object, error) {
 	field := c.root.Attribute("id")
 	if field == nil || field.Schema.Kind != tfschema.String || object.Value.Get("id").Text() != "" {
 		return object, nil
 	}
 	switch {
-	case c.resource.IsSDKs(object.Private):
+	case sdkprivate.IsSDKs(c.shape.Schema, object.Private):
 		return object, fmt.Errorf("the stored output %s is missing or empty; put it back with `pulumi state edit`", field.Name)
 	case id != noID && len(c.shape.Override.IDFrom) == 0 && !field.Secret && (field.Schema.Computed || field.Schema.Required):
-		object.Value = object.Value.With("id", tfvalue.String(id))
+		object.Value = object.Value.With("id", normalize.String(id))
 	}
 	return object, nil
 }

@@ -9,16 +9,17 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/state"
-	"github.com/planbridge/planbridge/internal/tfrules"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // omittedKey is a hidden output of an object that was too large to store whole along with an error.
 const omittedKey = state.Key + "Omitted"
+
+func isPartial(outputs *structpb.Struct) bool { return outputs.GetFields()[omittedKey] != nil }
 
 // omission says which of an object's attributes may be left out. The name "" stands for its private data
 // and its identity.
@@ -28,26 +29,26 @@ type omission func(attribute string) bool
 func mayOmitAny(string) bool { return true }
 
 // restorable is for a failed update. It allows what the stored inputs give back as it was before.
-func (c *resourceCall) restorable(prior lifecycle.Object, oldInputs *structpb.Struct) omission {
-	config := c.storedConfig(oldInputs)
+func (c *resourceCall) restorable(prior prc.Object, oldInputs *structpb.Struct) omission {
+	config := c.stateGivenBy(oldInputs)
 	return func(attribute string) bool {
 		given := config.Get(attribute)
-		return !given.IsNull() && given.Equal(prior.Value.Get(attribute))
+		return !given.IsNull() && given.Equal(valueOf(prior).Get(attribute))
 	}
 }
 
-func (c *resourceCall) storedConfig(inputs *structpb.Struct) tfvalue.Value {
-	config, _ := convert.StoredInputs(c.root, prop.Object(inputs.GetFields())) // what does not fit stays out
-	return tfrules.WithoutWriteOnly(c.root.Schema, tfrules.WithoutUnknowns(config))
+// stateGivenBy returns the part of an object's state that its stored inputs give.
+func (c *resourceCall) stateGivenBy(stored *structpb.Struct) tfvalue.Value {
+	return tfvalue.Value(normalize.WithoutWriteOnly(c.resource.Schema(), normalize.Value(c.storedConfig(stored).WithoutUnknowns())))
 }
 
 // storeWithin returns outputs of at most so many bytes, or nil. They are whole if those fit, and otherwise
 // lack the largest attributes.
-func (c *resourceCall) storeWithin(room int, object lifecycle.Object, whole *structpb.Struct, mayOmit omission) *structpb.Struct {
+func (c *resourceCall) storeWithin(room int, object prc.Object, whole *structpb.Struct, mayOmit omission) *structpb.Struct {
 	if fits(whole, room) {
 		return whole
 	}
-	sizes := map[string]int{"": len(object.Private) + len(object.Identity.JSON())}
+	sizes := map[string]int{"": len(object.Private) + len(tfvalue.Value(object.Identity).JSON())}
 	for _, field := range c.root.Fields {
 		if name := field.Schema.Name; name != "id" && !slices.Contains(c.shape.Override.IDFrom, name) {
 			sizes[name] = proto.Size(whole.GetFields()[field.Name])
@@ -62,14 +63,14 @@ func (c *resourceCall) storeWithin(room int, object lifecycle.Object, whole *str
 	}
 	for _, name := range largestFirst {
 		if name == "" {
-			object.Private, object.Identity = nil, tfvalue.Null()
+			object.Private, object.Identity = nil, normalize.Null()
 		} else {
-			object.Value = tfrules.Blocks(c.root.Schema, object.Value.With(name, tfvalue.Null()))
+			object = withValue(object, convert.WithBlocks(c.root, valueOf(object).With(name, tfvalue.Null())))
 		}
 		if left -= sizes[name]; left > room {
 			continue
 		}
-		outputs := &structpb.Struct{Fields: editable(c.store(object).GetFields())}
+		outputs := &structpb.Struct{Fields: editable(c.store(object, inputs{}).GetFields())}
 		maps.DeleteFunc(outputs.Fields, func(_ string, v *structpb.Value) bool { return prop.IsNull(prop.Plain(v)) })
 		if outputs.Fields[omittedKey] = structpb.NewBoolValue(true); fits(outputs, room) {
 			return outputs
@@ -87,33 +88,16 @@ func fits(outputs *structpb.Struct, room int) bool {
 	return err == nil
 }
 
-// loadWhole is load, with what storeWithin left out taken from the stored inputs, which come first.
-func (c *resourceCall) loadWhole(id string, outputs *structpb.Struct, inputs ...*structpb.Struct) (lifecycle.Object, error) {
-	object, err := c.load(id, outputs, inputs...)
-	if err != nil || outputs.GetFields()[omittedKey] == nil {
-		return object, err
-	}
-	config := c.storedConfig(inputs[0])
-	object.Value = tfrules.Blocks(c.root.Schema, object.Value.MapElems(func(i int, stored tfvalue.Value) tfvalue.Value {
-		if given := config.At(i); !given.IsNull() && !tfrules.Drifted(tfvalue.Null(), stored) {
-			return given
-		}
-		return stored
-	}))
-	c.learn(object.Value)
-	return object, nil
+// withOmitted takes what storeWithin left out from the stored inputs.
+func (c *resourceCall) withOmitted(object prc.Object, stored *structpb.Struct) prc.Object {
+	return withValue(object, convert.WithBlocks(c.root, valueOf(object).FilledFrom(c.stateGivenBy(stored))))
 }
 
-// loadForDelete also reads such an object, since a delete may need an output that no input gives.
-func (c *resourceCall) loadForDelete(id string, outputs, inputs *structpb.Struct) (lifecycle.Object, error) {
-	object, err := c.loadWhole(id, outputs, inputs)
-	if err != nil || outputs.GetFields()[omittedKey] == nil {
-		return object, err
+// readOmitted is for a delete, which may need an output that no input gives. An object that is half made may not
+// be readable, and must still be deleted.
+func (c *resourceCall) readOmitted(object prc.Object) prc.Object {
+	if read, err := c.reread(object, inputs{}, 0); err == nil && read.Exists() {
+		return read
 	}
-	// An object that is half made may not be readable, and must still be deleted.
-	if read, err := c.resource.Read(c.ctx, object, 0); err == nil && read.Exists() {
-		read.Value = c.conceal(secrecy.Copy(object.Value, read.Value))
-		object = read
-	}
-	return object, nil
+	return object
 }

@@ -3,6 +3,7 @@ package bridge
 import (
 	"maps"
 	"sync"
+	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/proto"
@@ -11,61 +12,69 @@ import (
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/diff"
 	"github.com/planbridge/planbridge/internal/infer"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/secrecy"
-	"github.com/planbridge/planbridge/internal/tfrules"
+	"github.com/planbridge/planbridge/internal/state"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // refresh reads a stored object again.
 func (c *resourceCall) refresh(req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
-	prior, err := c.loadWhole(req.GetId(), req.GetProperties(), req.GetInputs())
+	prior, err := c.load(req.GetId(), req.GetProperties(), req.GetInputs())
 	if err != nil {
 		return nil, err
 	}
-	c.settleRecord(prior, req.GetId())
-	// Only for their secrets: inputs that no longer fit are no reason to fail a refresh.
-	c.call.readInputs(convert.StoredInputs, req.GetInputs().GetFields())
-	object, err := c.resource.Read(c.ctx, prior, seconds(req.GetTimeout()))
+	c.settleRecord(prior.Object, req.GetId())
+	in, _ := c.convertInputs(convert.StoredInputs, req.GetInputs().GetFields()) // a misfit is no reason to fail a refresh
+	object, err := c.reread(prior.Object, in, seconds(req.GetTimeout()))
 	if err != nil || !object.Exists() {
 		return &pulumirpc.ReadResponse{}, err
 	}
-	object.Value = c.conceal(secrecy.Copy(prior.Value, object.Value))
 	resp := &pulumirpc.ReadResponse{
 		Id:                  c.idOf(object, req.GetId()),
-		Properties:          c.store(object),
+		Properties:          c.store(object, in),
 		Inputs:              req.GetInputs(),
 		RefreshBeforeUpdate: c.refreshesBeforeUpdate(),
 	}
-	drifted := tfrules.Drifted(prior.Value, object.Value)
+	// The engine would show a new seal alone as a change, for a resource that is read with `get`.
+	if state.SameButForSeal(req.GetProperties(), resp.GetProperties()) {
+		resp.Properties = req.GetProperties()
+	}
+	drifted := tfvalue.Drifted(valueOf(prior.Object), valueOf(object))
 	if drifted {
-		resp.Inputs = c.driftedInputs(req.GetInputs(), prior, object)
+		resp.Inputs = c.driftedInputs(req.GetInputs(), prior.Object, object)
 	}
 	c.server.refreshes.put(c.urn, refresh{id: resp.GetId(), inputs: req.GetInputs(), drifted: drifted})
 	return resp, nil
 }
 
+// reread reads an object, and marks the secrets of what it finds. The inputs may be zero.
+func (c *resourceCall) reread(prior prc.Object, in inputs, timeout time.Duration) (prc.Object, error) {
+	object, err := c.resource.Read(c.warningAbout(c.ctx, in), prior, timeout)
+	return c.concealed(secrecy.Sources{Config: in.config, Prior: valueOf(prior)}, object), in.locate(err)
+}
+
 // driftedInputs plans the stored inputs, as only the provider knows which new values mean the same.
-func (c *resourceCall) driftedInputs(inputs *structpb.Struct, before, after lifecycle.Object) *structpb.Struct {
-	change := infer.Change{Before: before.Value, After: after.Value, Planned: tfvalue.Unknown()}
-	if infer.Drift(c.root, inputs, change) == inputs {
-		return inputs
+func (c *resourceCall) driftedInputs(stored *structpb.Struct, before, after prc.Object) *structpb.Struct {
+	drift := infer.Change{Before: valueOf(before), After: valueOf(after), Planned: tfvalue.Unknown()}
+	if infer.Drift(c.root, stored, drift) == stored {
+		return stored
 	}
-	try := func(tried *structpb.Struct, tolerated int) (int, *lifecycle.Plan) {
-		resolved, err := c.resolveFiles(tried.GetFields(), inputs.GetFields(), after.Value)
-		if err != nil {
-			return 0, nil
+	try := func(tried *structpb.Struct, tolerated int) infer.Trial {
+		fields, _, problems := c.renderFiles(tried.GetFields(), stored.GetFields(), valueOf(after))
+		if len(problems) > 0 {
+			return infer.Trial{}
 		}
-		return c.tryInputs(after, resolved, tolerated)
+		return c.tryInputs(after, fields, tolerated)
 	}
-	faults, plan := try(inputs, 0)
-	if plan != nil {
-		change.Planned = plan.InPlace
+	asStored := try(stored, 0)
+	if asStored.Plan != nil {
+		drift.Planned = tfvalue.Value(asStored.Plan.InPlace)
 	}
 	// Under ignoreChanges the engine has Check validate these in place of the program's own.
-	drifted := infer.Drift(c.root, inputs, change)
-	if more, _ := try(drifted, -1); more > faults {
-		return inputs
+	drifted := infer.Drift(c.root, stored, drift)
+	if try(drifted, -1).Faults > asStored.Faults {
+		return stored
 	}
 	return drifted
 }
@@ -76,16 +85,16 @@ func (c *resourceCall) diffRefresh(req *pulumirpc.DiffRequest, found refresh) *p
 	if !found.drifted {
 		return diff.None()
 	}
-	plan, err := c.planDiff(req)
+	_, plan, err := c.planDiff(req)
 	switch {
 	case err != nil:
 		// Those inputs are an older program's. The engine compares the inputs itself instead.
-		c.say(pulumirpc.LogSeverity_DEBUG, "planning the stored inputs failed: "+c.mask(err.Error()))
+		c.say(pulumirpc.LogSeverity_DEBUG, "planning the stored inputs failed: "+c.redactor.Redact(err.Error()))
 		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_UNKNOWN}
-	case plan.Action == lifecycle.NoOp:
+	case plan.Action == prc.NoOp:
 		return diff.None()
 	}
-	return diff.Response(diff.Of(c.root, plan, structpb.NewStructValue(req.GetOlds()), c.inputs))
+	return diff.Response(c.entries(plan, req.GetOlds()))
 }
 
 // refresh is what a Read found, kept for the Diff that follows it.

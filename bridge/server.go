@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -11,11 +12,12 @@ import (
 
 	"github.com/planbridge/planbridge/internal/assets"
 	"github.com/planbridge/planbridge/internal/enginelog"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/pending"
 	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/internal/tf/ask"
+	"github.com/planbridge/planbridge/prc"
 )
 
 type server struct {
@@ -24,13 +26,12 @@ type server struct {
 	pkg    Package
 	toggle toggle
 	log    *enginelog.Logger
-	// secrets are all that any call has seen, since a provider's log does not say which call it is for.
-	secrets secrecy.Texts
-	// settingSecrets are those of the provider's configuration.
-	settingSecrets secrecy.Texts
-	refreshes      refreshes
-	run            runMemory
-	files          assets.Store
+	// redactor knows the secrets that any call has seen.
+	redactor  secrecy.Redactor
+	settings  atomic.Pointer[settings]
+	refreshes refreshes
+	run       runMemory
+	files     assets.Store
 	// toDeleteFirst has the pending.Object that a Diff said to delete ahead of its replacement, by URN.
 	toDeleteFirst sync.Map
 	// failedCreates has this run's failedCreate of each URN.
@@ -47,31 +48,31 @@ type server struct {
 
 // upstream is the provider once it runs.
 type upstream struct {
-	shapes  *shape.Package
-	session *lifecycle.Session
-	close   func()
+	shapes   *shape.Package
+	session  *prc.Session
+	provider *ask.Provider
 }
 
 func newServer(pkg Package, chosen toggle) *server {
 	s := &server{pkg: pkg, toggle: chosen, running: map[*call]context.CancelFunc{}}
-	s.log = enginelog.New(s.secrets.Mask)
+	s.log = enginelog.New(s.redactor.Redact)
 	s.start = sync.OnceValues(s.startUpstream)
 	s.recordsWritable = sync.OnceValue(pending.CheckWritable)
-	instances.Store(&s.secrets, nil)
+	instances.Store(&s.redactor, nil)
 	return s
 }
 
-// instances has the secrets of each server in this process as its keys.
+// instances has the redactor of each server in this process as its keys.
 var instances sync.Map
 
 // logOutsideCalls takes a line that belongs to no call, which any embedded instance may have written.
 func (s *server) logOutsideCalls(level seam.Level, line string) {
 	for key := range instances.Range {
-		if secrets := key.(*secrecy.Texts); secrets != &s.secrets {
-			line = secrets.Mask(line)
+		if other := key.(*secrecy.Redactor); other != &s.redactor {
+			line = other.Redact(line)
 		}
 	}
-	s.log.Provider(level, "", line, s.secrets.Mask)
+	s.log.Provider(level, "", line, s.redactor.Redact)
 }
 
 func (s *server) startUpstream() (*upstream, error) {
@@ -86,14 +87,18 @@ func (s *server) startUpstream() (*upstream, error) {
 	if err != nil {
 		return nil, err
 	}
-	shapes, err := s.pkg.shape(instance.Catalog)
+	instance.Close = sync.OnceFunc(instance.Close)
+	started := &upstream{provider: ask.New(instance)}
+	if started.shapes, err = s.pkg.shape(instance.Catalog); err == nil {
+		started.session, err = prc.Start(context.Background(), seam.Started(instance))
+	}
 	if err != nil {
 		instance.Close()
 		return nil, err
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.started = &upstream{shapes: shapes, session: lifecycle.NewSession(instance), close: sync.OnceFunc(instance.Close)}
+	s.started = started
 	return s.started, nil
 }
 
@@ -144,7 +149,7 @@ const stopGrace = 2 * time.Second
 
 func (s *server) stop(ctx context.Context, started *upstream) {
 	answer := make(chan error, 1)
-	go func() { answer <- started.session.Stop(ctx) }()
+	go func() { answer <- started.provider.Stop(ctx) }()
 	select {
 	case err := <-answer:
 		s.warnOfFailure("stopping the provider", err)
@@ -161,14 +166,14 @@ func (s *server) Close() {
 	s.files.Close() // first, as the provider may never end
 	if started != nil {
 		s.closeEphemerals(started)
-		started.close()
+		started.session.Close()
 	}
 	s.log.Close()
-	instances.Delete(&s.secrets)
+	instances.Delete(&s.redactor)
 }
 
 func (s *server) closeEphemerals(started *upstream) {
-	s.warnOfFailure("closing an ephemeral resource", started.session.CloseEphemerals(context.Background()))
+	s.warnOfFailure("closing an ephemeral resource", started.provider.CloseEphemerals(context.Background()))
 }
 
 func (s *server) warnOfFailure(doing string, err error) {

@@ -7,8 +7,9 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/replacement"
+	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // successor is the object that a resource ends a run with. A Delete that follows is for an older one, which
@@ -20,17 +21,17 @@ type successor struct {
 	outputs *structpb.Struct
 }
 
-func (c *resourceCall) asSuccessor(object lifecycle.Object, outputs *structpb.Struct) *successor {
-	return &successor{c.shape.Name, replacement.Name{ID: c.idOf(object, ""), Identity: object.Identity}, outputs}
+func (c *resourceCall) asSuccessor(object prc.Object, outputs *structpb.Struct) *successor {
+	return &successor{c.shape.Name, replacement.Name{ID: c.idOf(object, ""), Identity: tfvalue.Value(object.Identity)}, outputs}
 }
 
 // noteApplied is for the object that a Create or an Update has left.
-func (c *resourceCall) noteApplied(object lifecycle.Object, outputs *structpb.Struct) {
+func (c *resourceCall) noteApplied(object prc.Object, outputs *structpb.Struct) {
 	c.server.run.applied(c.urn, c.asSuccessor(object, outputs))
 }
 
 // unchanged describes an object that a Diff leaves in place.
-func (c *resourceCall) unchanged(object lifecycle.Object, outputs *structpb.Struct) *successor {
+func (c *resourceCall) unchanged(object prc.Object, outputs *structpb.Struct) *successor {
 	held := c.asSuccessor(object, outputs)
 	if held.name.ID != "" {
 		held.outputs = nil
@@ -39,7 +40,7 @@ func (c *resourceCall) unchanged(object lifecycle.Object, outputs *structpb.Stru
 }
 
 // deleteSparingSuccessor deletes an object, unless that would delete the one that has replaced it.
-func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old lifecycle.Object) error {
+func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old prc.Object) error {
 	known := c.server.run.deleting(c.urn)
 	if known.gone {
 		return nil
@@ -48,25 +49,26 @@ func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old 
 	if !known.checked {
 		next, succeeds = c.server.run.madeUnderAnotherURN(*c.asSuccessor(old, req.GetProperties()))
 	}
-	// An engine, which gives its status address, never deletes what it has just made. Other callers may.
-	if next == nil || req.GetResourceStatusAddress() == "" && (next.outputs == nil || proto.Equal(next.outputs, req.GetProperties())) {
+	// An engine never deletes what it has just made, but other callers may. All but old engines give a status address.
+	fromEngine := req.GetResourceStatusAddress() != "" || c.server.engine.isTooOld()
+	if next == nil || !fromEngine && (next.outputs == nil || proto.Equal(next.outputs, req.GetProperties())) {
 		c.server.run.deleted(c.urn)
 		return c.resource.Delete(c.ctx, old, seconds(req.GetTimeout()))
 	}
-	var current lifecycle.Object
+	var current loaded
 	if next.outputs != nil {
 		var err error
 		if current, err = c.load(next.name.ID, next.outputs); err != nil {
 			return err
 		}
 	}
-	if succeeds && !c.standsApart(old, current, next.name) {
+	if succeeds && !c.standsApart(old, current.Object, next.name) {
 		return nil
 	}
 	if err := c.resource.Delete(c.ctx, old, seconds(req.GetTimeout())); err != nil || !current.Exists() {
 		return err
 	}
-	if read, err := c.resource.Read(c.ctx, current, 0); err == nil && !read.Exists() {
+	if read, err := c.resource.Read(c.ctx, current.Object, 0); err == nil && !read.Exists() {
 		return errors.New("deleting the old object removed the new one too; run `pulumi up --refresh` to make it again. " +
 			"To avoid this, give a replaced resource the option deleteBeforeReplace: true, and a renamed one an alias")
 	}
@@ -74,7 +76,7 @@ func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old 
 }
 
 // standsApart reports whether an old object is still there beside the current one, which may be zero.
-func (c *resourceCall) standsApart(old, current lifecycle.Object, name replacement.Name) bool {
+func (c *resourceCall) standsApart(old, current prc.Object, name replacement.Name) bool {
 	same, settled := replacement.SameName(c.asSuccessor(old, nil).name, name)
 	if !settled && current.Exists() {
 		// A read that fails is no reason to keep two objects that have different names.
@@ -82,7 +84,8 @@ func (c *resourceCall) standsApart(old, current lifecycle.Object, name replaceme
 		if err == nil && !read.Exists() {
 			return false
 		}
-		same = old.Value.Equal(current.Value) || err == nil && replacement.Overwritten(c.root.Schema, old.Value, read.Value, current.Value)
+		same = valueOf(old).Equal(valueOf(current)) ||
+			err == nil && replacement.Overwritten(c.root.Schema, valueOf(old), valueOf(read), valueOf(current))
 	}
 	if same {
 		c.warn("the old object was not deleted, because the provider knows it by the same name as the new one, and would " +

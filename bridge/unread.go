@@ -9,10 +9,12 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/infer"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/internal/tfrules"
+	"github.com/planbridge/planbridge/internal/tf/ask"
+	"github.com/planbridge/planbridge/internal/tf/diag"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // An imported object's inputs lack what its provider cannot read, such as a password. Under
@@ -22,23 +24,21 @@ import (
 // uncheckedKey marks checked inputs that are valid only if ignoreChanges covers their faults.
 const uncheckedKey = "__unchecked"
 
-// excuseUnread sorts the faults of the call's configuration. It excuses those that the old inputs have
+// excuseUnread sorts the faults of some inputs. It excuses those that the old inputs have
 // too, and those that a secret would mend that both lack.
-func (c *resourceCall) excuseUnread(req *pulumirpc.CheckRequest, faults []convert.Problem) (kept, excused []convert.Problem) {
+func (c *resourceCall) excuseUnread(req *pulumirpc.CheckRequest, in inputs, faults []convert.Problem) (kept, excused []convert.Problem) {
 	// A create has neither. Older engines send no outputs.
 	if len(faults) == 0 || len(req.GetOlds().GetFields()) == 0 && len(req.GetOldOutputs().GetFields()) == 0 {
 		return faults, nil
 	}
-	inputs, config := c.inputs, c.config
 	var inherited []convert.Problem
-	if _, err := c.readInputs(convert.StoredInputs, req.GetOlds().GetFields()); err == nil {
-		inherited = c.faultsOf(c.config)
+	old, _, err := c.readInputs(convert.StoredInputs, req.GetOlds().GetFields())
+	if err == nil {
+		inherited = c.faultsOf(old, old.config)
 	}
-	assumed := infer.AssumeSecrets(c.root, config, c.config)
-	c.inputs, c.config = inputs, config
 	remaining := faults
-	if !assumed.Equal(config) {
-		remaining = c.faultsOf(assumed)
+	if assumed := infer.AssumeSecrets(c.root, in.config, old.config); !assumed.Equal(in.config) {
+		remaining = c.faultsOf(in, assumed)
 	}
 	for _, fault := range faults {
 		same := func(other convert.Problem) bool { return other.Error() == fault.Error() }
@@ -51,19 +51,20 @@ func (c *resourceCall) excuseUnread(req *pulumirpc.CheckRequest, faults []conver
 	return kept, excused
 }
 
-// faultsOf validates a configuration that no user wrote.
-func (c *resourceCall) faultsOf(config tfvalue.Value) []convert.Problem {
-	return c.explainer().Problems(c.resource.Validate(c.quiet(), config))
+// faultsOf validates a configuration that was made from some inputs, and that no user wrote.
+func (c *resourceCall) faultsOf(in inputs, config tfvalue.Value) []convert.Problem {
+	return c.problems(in.locate(c.resource.Validate(c.quiet(), normalize.Value(config))))
 }
 
 // warnOfUnread names what the code that `pulumi import` generates cannot have right. That command
 // checks the imported inputs against themselves, with no outputs.
-func (c *resourceCall) warnOfUnread(req *pulumirpc.CheckRequest, excused []convert.Problem) {
+func (c *resourceCall) warnOfUnread(req *pulumirpc.CheckRequest, found findings) {
 	if len(req.GetOldOutputs().GetFields()) > 0 || len(req.GetOlds().GetFields()) == 0 || !proto.Equal(req.GetOlds(), req.GetNews()) {
 		return
 	}
-	for _, path := range infer.EmptySecrets(c.root, c.config) {
-		excused = append(excused, convert.Problem{Path: convert.Locate(c.root, c.inputs, c.config, path), Reason: "this required secret is empty"})
+	in, excused := found.in, found.excused
+	for _, path := range infer.EmptySecrets(c.root, in.config) {
+		excused = append(excused, convert.Problem{Path: convert.Locate(c.root, in.properties, in.config, path), Reason: "this required secret is empty"})
 	}
 	for _, problem := range excused {
 		c.warn(problem.Error() + "; if the provider cannot read a value, put the real one in the program, " +
@@ -71,45 +72,43 @@ func (c *resourceCall) warnOfUnread(req *pulumirpc.CheckRequest, excused []conve
 	}
 }
 
-// planChange plans a change, and finishes the validation that Check left open.
-func (c *resourceCall) planChange(change lifecycle.Change, ignoreChanges []string) (*lifecycle.Plan, error) {
-	if prop.Get(c.inputs, uncheckedKey) == nil {
-		return c.resource.Plan(c.ctx, change)
-	}
-	root, config, sets := c.root.Schema, change.Config, c.partlyIgnoredSets(ignoreChanges)
+// planUnchecked finishes the validation that Check left open, and plans the change.
+func (c *resourceCall) planUnchecked(change prc.Change, in inputs, ignoreChanges []string) (*prc.Plan, error) {
+	sets := c.partlyIgnoredSets(ignoreChanges)
 	if !change.Prior.Exists() {
 		change.Ignore, sets = nil, nil // a create ignores nothing
 	}
-	if err := c.resource.Validate(c.quiet(), tfrules.UnknownWhereIgnored(root, config, slices.Concat(change.Ignore, sets))); err != nil {
+	unignored := infer.UnknownWhereIgnored(c.root.Schema, in.config, slices.Concat(change.Ignore, sets))
+	if err := c.resource.Validate(c.quiet(), normalize.Value(unignored)); err != nil {
 		return nil, err
 	}
 	// A replacement will be created with the program's values, which are unknown here.
-	sound, missing := tfrules.CheckConfig(root, config)
-	change.Config = tfrules.IgnoreInPlan(root, sound, config, change.Ignore)
-	plan, err := c.resource.Plan(c.ctx, change)
+	sound, missing := ask.CheckConfig(c.root.Schema, in.config)
+	change.Config = normalize.IgnoreInPlan(c.resource.Schema(), normalize.Value(sound), change.Config, change.Ignore)
+	plan, err := c.resource.Plan(c.warningAbout(c.ctx, in), change)
 	if err != nil {
 		return nil, err
 	}
-	plan.Config = config
-	if plan.Action != lifecycle.Update {
+	if plan.Config = normalize.Value(in.config); plan.Action != prc.Update {
 		return plan, nil
 	}
-	return plan, asError(c.needsUnread(plan, missing, sets))
+	return plan, asError(c.needsUnread(plan, in, missing, sets))
 }
 
 // needsUnread returns why an update cannot do without the values that the engine took out.
-func (c *resourceCall) needsUnread(plan *lifecycle.Plan, missing []tfrules.Violation, sets []tfvalue.Path) []convert.Problem {
+func (c *resourceCall) needsUnread(plan *prc.Plan, in inputs, missing diag.Diagnostics, sets []tfvalue.Path) []convert.Problem {
+	prior, planned := valueOf(plan.Prior), tfvalue.Value(plan.InPlace)
 	var problems []convert.Problem
 	refuse := func(path tfvalue.Path, reason string) {
 		problems = append(problems, convert.Problem{
-			Path:   convert.Locate(c.root, c.inputs, c.config, path),
+			Path:   convert.Locate(c.root, in.properties, in.config, path),
 			Reason: reason + ", and ignoreChanges hides the program's value; take it out of ignoreChanges for one update",
 		})
 	}
-	isWriteOnly := func(path tfvalue.Path) bool { return tfrules.IsWriteOnly(c.root.Schema, path) }
+	isWriteOnly := func(path tfvalue.Path) bool { return tfvalue.WriteOnlyAt(c.root.Schema, path) }
 	for _, gap := range missing {
-		_, had := plan.Prior.Value.Walk(gap.Path)
-		switch _, has := plan.InPlace.Walk(gap.Path); {
+		_, had := prior.Walk(gap.Path)
+		switch _, has := planned.Walk(gap.Path); {
 		case has && !had:
 			refuse(gap.Path, "the update adds a block that requires this property")
 		case has && isWriteOnly(gap.Path):
@@ -119,13 +118,13 @@ func (c *resourceCall) needsUnread(plan *lifecycle.Plan, missing []tfrules.Viola
 	// An optional one can be required by a rule about several fields.
 	if i := slices.IndexFunc(plan.Ignore, isWriteOnly); i >= 0 && len(problems) == 0 {
 		others := slices.DeleteFunc(slices.Concat(plan.Ignore, sets), isWriteOnly)
-		if len(c.faultsOf(tfrules.UnknownWhereIgnored(c.root.Schema, plan.Config, others))) > 0 {
+		if len(c.faultsOf(in, infer.UnknownWhereIgnored(c.root.Schema, in.config, others))) > 0 {
 			refuse(plan.Ignore[i], "the update requires this write-only property")
 		}
 	}
 	for _, path := range sets {
-		before, _ := plan.Prior.Value.Walk(path)
-		if after, _ := plan.InPlace.Walk(path); tfrules.Drifted(before, after) {
+		before, _ := prior.Walk(path)
+		if after, _ := planned.Walk(path); tfvalue.Drifted(before, after) {
 			refuse(path, "the update changes a set whose elements lack a value")
 		}
 	}

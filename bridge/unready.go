@@ -6,16 +6,14 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
-	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // ownReasonToReplace says why an object is replaced whatever its inputs are, or returns "".
-func (c *resourceCall) ownReasonToReplace(req *pulumirpc.DiffRequest, prior lifecycle.Object) (string, error) {
+func (c *resourceCall) ownReasonToReplace(req *pulumirpc.DiffRequest, prior prc.Object) (string, error) {
 	if prior.Tainted {
 		return "its create failed", nil
 	}
@@ -29,14 +27,14 @@ func (c *resourceCall) ownReasonToReplace(req *pulumirpc.DiffRequest, prior life
 	if asked, _ := replacesUnready(req.GetNews().GetFields()); !asked {
 		return "", nil
 	}
-	reason, err := check(normalize.Value(prior.Value))
+	reason, err := check(prior.Value)
 	if err != nil {
 		return "", fmt.Errorf("checking whether the object is ready: %w", err)
 	}
 	if reason == "" {
 		return "", nil
 	}
-	return "it is not ready: " + c.mask(reason), nil
+	return "it is not ready: " + c.redactor.Redact(reason), nil
 }
 
 var replaceUnreadyShape = shape.Of(&tfschema.Node{Kind: tfschema.Bool})
@@ -46,7 +44,7 @@ var replaceUnreadyShape = shape.Of(&tfschema.Node{Kind: tfschema.Bool})
 func replacesUnready(inputs prop.Fields) (bool, []convert.Problem) {
 	asked, problems := convert.Inputs(replaceUnreadyShape, inputs[shape.ReplaceUnreadyInput])
 	for i := range problems {
-		problems[i].Path = tfvalue.Path{{Key: shape.ReplaceUnreadyInput}}
+		problems[i].Path = prop.Path{{Key: shape.ReplaceUnreadyInput}}
 	}
 	return asked.True() || asked.IsUnknown(), problems
 }

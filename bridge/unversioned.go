@@ -6,18 +6,17 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/state"
-	"github.com/planbridge/planbridge/internal/tfrules"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // confirmVersionZero is for outputs that bear no sign of who wrote them. An old release of pulumi-terraform-bridge
 // stored version 0 so. But they may also come from an import file, or have lost their envelope, and then the upgraders
 // would spoil today's data. It takes the result of upgrading from 0, and returns the error to go on with.
-func (c *resourceCall) confirmVersionZero(stored lifecycle.Stored, fromZero lifecycle.Object, zeroErr error, inputs []*structpb.Struct) error {
-	if !tfrules.WithoutRemoved(c.root.Schema, stored.Value).Equal(stored.Value) {
+func (c *resourceCall) confirmVersionZero(stored prc.Stored, fromZero prc.Object, zeroErr error, inputs []*structpb.Struct) error {
+	if !normalize.WithoutRemoved(c.resource.Schema(), stored.Value).Equal(stored.Value) {
 		return zeroErr // it has a field that only an earlier schema had
 	}
 	stored.Version = c.shape.Schema.Version
@@ -30,8 +29,8 @@ func (c *resourceCall) confirmVersionZero(stored lifecycle.Stored, fromZero life
 	}
 	var changed []string
 	for i, field := range c.root.Fields {
-		before, after := current.Value.At(i), fromZero.Value.At(i)
-		if _, wasStored := stored.Value.Lookup(field.Schema.Name); !wasStored || !tfrules.Drifted(before, after) {
+		before, after := valueOf(current).At(i), valueOf(fromZero).At(i)
+		if _, wasStored := valueOf(stored.Object).Lookup(field.Schema.Name); !wasStored || !tfvalue.Drifted(before, after) {
 			continue
 		}
 		if !after.IsNull() && slices.ContainsFunc(inputs, func(in *structpb.Struct) bool { return c.asksFor(in, i, before, after) }) {
@@ -47,8 +46,7 @@ func (c *resourceCall) confirmVersionZero(stored lifecycle.Stored, fromZero life
 
 // asksFor reports whether inputs give the i-th field its upgraded value, where that differs from its stored one.
 func (c *resourceCall) asksFor(inputs *structpb.Struct, i int, before, after tfvalue.Value) bool {
-	config, _ := convert.StoredInputs(c.root, structpb.NewStructValue(inputs))
-	config = tfrules.Blocks(c.root.Schema, config)
+	config := c.storedConfig(inputs)
 	return agrees(config.At(i), after) && !agrees(config.At(i), before)
 }
 

@@ -136,6 +136,9 @@ resources:
 	if !called("plan second") || called("read") {
 		t.Error("want a plan of the second box, and no read before it")
 	}
+
+	stack.WriteProgram(`resources: {found: {type: "x:Box", properties: {size: large}, options: {import: found}}}`)
+	wantText(t, stack.Fail("up", "--skip-preview").Output, "may not be replaced")
 }
 
 // watched is a provider that tells of its plans and reads. An object's ID is its name.
@@ -147,7 +150,10 @@ func watched(tell func(call string)) *schema.Provider {
 	return &schema.Provider{
 		Schema: map[string]*schema.Schema{"region": text(schema.Schema{})},
 		ResourcesMap: map[string]*schema.Resource{"x_box": {
-			Schema: map[string]*schema.Schema{"name": text(schema.Schema{}), "password_wo": text(schema.Schema{WriteOnly: true})},
+			Schema: map[string]*schema.Schema{
+				"name": text(schema.Schema{}), "size": text(schema.Schema{ForceNew: true}), "password_wo": text(schema.Schema{WriteOnly: true}),
+			},
+			Importer: &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
 			CustomizeDiff: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
 				tell("plan " + d.Get("name").(string))
 				return nil

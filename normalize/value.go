@@ -1,5 +1,3 @@
-// Package normalize has the values that an author's hooks work on, to normalize what an upstream
-// provider is given, has stored or plans. The hooks are fields of override.Resource.
 package normalize
 
 import (

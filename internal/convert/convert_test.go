@@ -98,7 +98,7 @@ func TestASetElementIsLocatedAtItsPlaceInTheProgram(t *testing.T) {
 		"door[0].lock_kind": "doors[1].lockKind", "roof[0].tile_kind": "roof.tileKind", "tags.hunter2": "tags",
 	} {
 		path, _ := prop.ParsePath(terraform)
-		if got := prop.FormatPath(convert.Locate(kennel, inputs, config, path)); got != want {
+		if got := convert.Locate(kennel, inputs, config, tfvalue.Path(path)).String(); got != want {
 			t.Errorf("%s is located at %s, want %s", terraform, got, want)
 		}
 	}

@@ -22,8 +22,7 @@ const DefaultsKey = "__defaults"
 
 // Problem is an input that does not fit its schema. It never quotes the value.
 type Problem struct {
-	// Path is in Pulumi's spelling.
-	Path   tfvalue.Path
+	Path   prop.Path
 	Reason string
 }
 
@@ -31,7 +30,7 @@ func (p Problem) Error() string {
 	if len(p.Path) == 0 {
 		return p.Reason
 	}
-	return prop.FormatPath(p.Path) + ": " + p.Reason
+	return p.Path.String() + ": " + p.Reason
 }
 
 // Inputs converts a program's inputs. What is absent becomes null. A value that does not fit becomes
@@ -60,7 +59,7 @@ func Lookup(node *shape.Node, v *structpb.Value) (tfvalue.Value, []Problem) {
 type reader struct {
 	lenient  bool
 	outputs  bool // computed properties are read too
-	path     tfvalue.Path
+	path     prop.Path
 	secrets  int // how many values around the current one are secret
 	visible  int // the length of the path to the outermost of them
 	problems []Problem

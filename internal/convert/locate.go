@@ -7,10 +7,15 @@ import (
 
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/internal/tfrules"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
 )
+
+// WithBlocks is normalize.Blocks for an object that a shape describes.
+func WithBlocks(object *shape.Node, v tfvalue.Value) tfvalue.Value {
+	return tfvalue.Value(normalize.Blocks(tfschema.Seal(object.Schema), normalize.Value(v)))
+}
 
 // Elements converts each element of a set's property, inputs or outputs, and keeps their order.
 func Elements(set *shape.Node, v *structpb.Value) []tfvalue.Value {
@@ -19,7 +24,7 @@ func Elements(set *shape.Node, v *structpb.Value) []tfvalue.Value {
 	for i, value := range values {
 		r := reader{lenient: true, outputs: true}
 		if elems[i] = r.value(set.Elem, value); set.Schema.IsBlock() {
-			elems[i] = tfrules.Blocks(set.Elem.Schema, elems[i])
+			elems[i] = WithBlocks(set.Elem, elems[i])
 		}
 	}
 	return elems
@@ -27,7 +32,7 @@ func Elements(set *shape.Node, v *structpb.Value) []tfvalue.Value {
 
 // Locate respells a path into the configuration that was made from inputs. An element of a set gets
 // its position in the program. The path ends before a map key that is part of a secret.
-func Locate(node *shape.Node, inputs *structpb.Value, config tfvalue.Value, path tfvalue.Path) tfvalue.Path {
+func Locate(node *shape.Node, inputs *structpb.Value, config tfvalue.Value, path tfvalue.Path) prop.Path {
 	root, located, secret := node, slices.Clone(path), false
 	for i, step := range path {
 		if node == nil {

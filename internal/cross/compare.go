@@ -291,7 +291,7 @@ func (c *comparison) values(where string, tf, pu cty.Value, intended func(tfvalu
 	first := len(c.Differences)
 	differences(nil, c.terraformLens.look(tf, false), c.pulumiLens.look(pu, false), func(path tfvalue.Path, theirs, ours string) {
 		if !intended(path) {
-			c.add(where, prop.FormatPath(path), theirs, ours)
+			c.add(where, prop.Path(path).String(), theirs, ours)
 		}
 	})
 	slices.SortFunc(c.Differences[first:], func(a, b Difference) int { return strings.Compare(a.Path, b.Path) })

@@ -59,7 +59,7 @@ func (l lens) lookInside(v cty.Value, unordered bool) value {
 		step, label := tfvalue.Path{}.Index(len(texts)), ""
 		if keyed {
 			step = tfvalue.Path{}.Key(key.AsString())
-			label = prop.FormatPath(step) + " = "
+			label = prop.Path(step).String() + " = "
 		}
 		part := l.look(elem, keyed && slices.Contains(l.generated, step[0].Key))
 		parts[step[0]], texts = part, append(texts, label+part.text)

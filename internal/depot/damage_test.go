@@ -172,8 +172,8 @@ func FuzzPropertyPath(f *testing.F) {
 		if err != nil || strings.Contains(text, `\`) { // the engine's syntax cannot spell every key with one
 			return
 		}
-		if again, err := prop.ParsePath(prop.FormatPath(path)); err != nil || !slices.Equal(again, path) {
-			t.Errorf("%q is %v, but %q is %v, %v", text, path, prop.FormatPath(path), again, err)
+		if again, err := prop.ParsePath(path.String()); err != nil || !slices.Equal(again, path) {
+			t.Errorf("%q is %v, but %q is %v, %v", text, path, path.String(), again, err)
 		}
 	})
 }

@@ -7,12 +7,11 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/internal/tfrules"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/prc"
 )
 
 const (
@@ -23,7 +22,7 @@ const (
 
 // Entry is one changed property. Its path indexes the old outputs and the new inputs.
 type Entry struct {
-	Path tfvalue.Path
+	Path prop.Path
 	// Kind is ADD, DELETE or UPDATE.
 	Kind     pulumirpc.PropertyDiff_Kind
 	Replaces bool
@@ -36,13 +35,16 @@ type Entry struct {
 
 // Of returns what a plan changes. Incidental changes are left out, unless they force a replacement or
 // are all that there is: the engine shows new values from the inputs, which do not have them.
-func Of(root *shape.Node, plan *lifecycle.Plan, olds, news *structpb.Value) []Entry {
+func Of(root *shape.Node, plan *prc.Plan, olds, news *structpb.Value) []Entry {
 	var d differ
-	d.value(site{node: root, before: plan.Prior.Value, after: plan.InPlace, config: plan.Config, olds: olds, news: news})
+	d.value(site{
+		node: root, olds: olds, news: news,
+		before: tfvalue.Value(plan.Prior.Value), after: tfvalue.Value(plan.InPlace), config: tfvalue.Value(plan.Config),
+	})
 	for _, cause := range plan.ReplacedBy {
 		d.markReplacement(root, cause)
 	}
-	if plan.Action == lifecycle.Update && !d.foundRequested() {
+	if plan.Action == prc.Update && !d.foundRequested() {
 		return d.entries
 	}
 	return slices.DeleteFunc(d.entries, func(e Entry) bool { return e.incidental && !e.Replaces })
@@ -53,7 +55,8 @@ type site struct {
 	node                  *shape.Node
 	before, after, config tfvalue.Value
 	olds, news            *structpb.Value
-	path, source          tfvalue.Path
+	path                  prop.Path
+	source                tfvalue.Path
 	insideSet, computed   bool
 }
 
@@ -64,7 +67,7 @@ func (d *differ) foundRequested() bool {
 }
 
 func (d *differ) add(s site, kind pulumirpc.PropertyDiff_Kind) {
-	incidental := s.computed || !tfrules.Drifted(s.before, s.after)
+	incidental := s.computed || !tfvalue.Drifted(s.before, s.after)
 	d.entries = append(d.entries, Entry{Path: s.path, Kind: kind, source: s.source, incidental: incidental})
 }
 
@@ -87,11 +90,6 @@ func (d *differ) markReplacement(root *shape.Node, cause tfvalue.Path) {
 	}
 }
 
-func absent(v tfvalue.Value) bool {
-	kind := v.Kind()
-	return v.IsNull() || v.Len() == 0 && (kind == tfschema.List || kind == tfschema.Set || kind == tfschema.Map)
-}
-
 func (d *differ) value(s site) {
 	// SDKv2 plans a whole set as unknown for one unknown element, and the engine would then compare the
 	// known ones by position.
@@ -102,9 +100,9 @@ func (d *differ) value(s site) {
 		return
 	}
 	switch before, after := s.before.Concrete(), s.after.Concrete(); {
-	case absent(before) && (before.IsNull() || !absent(after)):
+	case before.IsVacant() && (before.IsNull() || !after.IsVacant()):
 		d.add(s, kindAdd)
-	case absent(after):
+	case after.IsVacant():
 		d.add(s, kindDelete)
 	case s.opaque():
 		d.whole(s)
@@ -119,12 +117,12 @@ func (s site) opaque() bool {
 	_, wasSecret := prop.Reveal(s.olds)
 	_, isSecret := prop.Reveal(s.news)
 	unspellable := func(key string) bool { return !prop.Spellable(key) }
-	return wasSecret || isSecret || s.node != nil && s.node.Secret || before.Len() == 0 || spelling(before) != spelling(after) ||
+	return wasSecret || isSecret || s.node != nil && s.node.Secret || before.Len() == 0 || kindShown(before) != kindShown(after) ||
 		slices.ContainsFunc(before.Keys(), unspellable) || slices.ContainsFunc(after.Keys(), unspellable)
 }
 
-// spelling is a value's kind as far as Pulumi shows it. A dynamic value can change its own.
-func spelling(v tfvalue.Value) tfschema.Kind {
+// kindShown is a value's kind as far as Pulumi shows it. A dynamic value can change its own.
+func kindShown(v tfvalue.Value) tfschema.Kind {
 	switch v.Kind() {
 	case tfschema.Object:
 		return tfschema.Map
@@ -136,7 +134,7 @@ func spelling(v tfvalue.Value) tfschema.Kind {
 
 // whole reports an opaque change as one update, which is incidental if all its parts are.
 func (d *differ) whole(s site) {
-	if before := s.before.Concrete(); before.Len() > 0 && spelling(before) == spelling(s.after.Concrete()) {
+	if before := s.before.Concrete(); before.Len() > 0 && kindShown(before) == kindShown(s.after.Concrete()) {
 		var parts differ
 		parts.inside(s)
 		s.computed = s.computed || len(parts.entries) > 0 && !parts.foundRequested()
@@ -221,7 +219,7 @@ func (s site) under(key string) site {
 	s.before, s.after, s.config = s.before.Get(key), s.after.Get(key), s.config.Get(key)
 	if field := s.node.Attribute(key); field != nil {
 		s.node, name = field, field.Name
-		s.computed = s.computed || !field.Input || field.Schema.Computed && (s.config.IsNull() || field.Schema.IsBlock() && absent(s.config))
+		s.computed = s.computed || !field.Input || field.Schema.Computed && (s.config.IsNull() || field.Schema.IsBlock() && s.config.IsVacant())
 	} else if s.node != nil {
 		s.node = s.node.Elem
 	}

@@ -9,12 +9,12 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/diff"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/shape"
 	st "github.com/planbridge/planbridge/internal/shape/shapetest"
-	"github.com/planbridge/planbridge/internal/tfrules"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 )
 
 var firewallSchema = tfschema.NewObject(
@@ -81,18 +81,18 @@ func TestEntries(t *testing.T) {
 			if len(problems) > 0 {
 				t.Fatal(problems)
 			}
-			read := func(text string) tfvalue.Value {
-				return tfrules.Blocks(firewallSchema, st.Value(t, firewallSchema, text))
+			read := func(text string) normalize.Value {
+				return normalize.Value(convert.WithBlocks(root, st.Value(t, firewallSchema, text)))
 			}
-			plan := &lifecycle.Plan{Action: lifecycle.Update}
-			plan.Prior.Value, plan.Config = read(c.prior), tfrules.Blocks(firewallSchema, config)
+			plan := &prc.Plan{Action: prc.Update}
+			plan.Prior.Value, plan.Config = read(c.prior), normalize.Value(convert.WithBlocks(root, config))
 			if plan.InPlace = plan.Config; c.planned != "" {
 				plan.InPlace = read(c.planned)
 			}
 			if c.replacedBy != nil {
-				plan.Action, plan.ReplacedBy = lifecycle.Replace, []tfvalue.Path{c.replacedBy}
+				plan.Action, plan.ReplacedBy = prc.Replace, []tfvalue.Path{c.replacedBy}
 			}
-			detailed := diff.Response(diff.Of(root, plan, convert.Outputs(root, plan.Prior.Value), news)).GetDetailedDiff()
+			detailed := diff.Response(diff.Of(root, plan, convert.Outputs(root, tfvalue.Value(plan.Prior.Value)), news)).GetDetailedDiff()
 			var got []string
 			for _, path := range slices.Sorted(maps.Keys(detailed)) {
 				got = append(got, detailed[path].GetKind().String()+" "+path)

@@ -9,7 +9,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 var replacing = map[pulumirpc.PropertyDiff_Kind]pulumirpc.PropertyDiff_Kind{
@@ -35,7 +34,7 @@ func Response(entries []Entry) *pulumirpc.DiffResponse {
 		if e.Replaces {
 			e.Kind, resp.Replaces = replacing[e.Kind], append(resp.Replaces, e.Path[0].Key)
 		}
-		resp.DetailedDiff[prop.FormatPath(e.Path)] = &pulumirpc.PropertyDiff{Kind: e.Kind}
+		resp.DetailedDiff[e.Path.String()] = &pulumirpc.PropertyDiff{Kind: e.Kind}
 	}
 	slices.Sort(resp.Diffs)
 	slices.Sort(resp.Replaces)
@@ -49,7 +48,7 @@ func Reason(entries []Entry) string {
 	var paths []string
 	for _, e := range entries {
 		if e.Replaces {
-			paths = append(paths, prop.FormatPath(e.Path))
+			paths = append(paths, e.Path.String())
 		}
 	}
 	switch {
@@ -62,7 +61,7 @@ func Reason(entries []Entry) string {
 }
 
 // Between returns the entry of a property whose two values are known to differ.
-func Between(path tfvalue.Path, old, next *structpb.Value) Entry {
+func Between(path prop.Path, old, next *structpb.Value) Entry {
 	switch {
 	case prop.IsNull(old):
 		return Entry{Path: path, Kind: kindAdd}

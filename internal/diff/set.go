@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/prop"
@@ -13,9 +12,15 @@ import (
 	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
-// set matches elements by content. One that comes has its position in the program, and one that goes
-// its position in the old outputs; where the two positions meet, the element shows as changed. It
-// adds nothing, so that the set shows as changed whole, if an element has no such position.
+// set matches elements by content. The engine shows a change by looking its path up in the old outputs and
+// in the program. So an element that goes is reported at its position in the outputs, and one that comes at
+// its position in the program. Where the two are the same, they show as one element that changes:
+//
+//	old outputs  [{port: 22}, {port: 80}]
+//	program      [{port: 80}, {port: 443}]    rules[0] goes, and rules[1] comes
+//	program      [{port: 443}, {port: 80}]    rules[0].port changes
+//
+// If an element has no such position, set adds nothing, and the set shows as changed whole.
 func (d *differ) set(s site) {
 	if s.node == nil {
 		return
@@ -61,7 +66,7 @@ func (d *differ) set(s site) {
 		before, after := pairs[position][0], pairs[position][1]
 		e := element(before, after)
 		e.path = s.path.Index(position)
-		if before >= 0 && after >= 0 && (absent(e.before) || absent(e.after)) {
+		if before >= 0 && after >= 0 && (e.before.IsVacant() || e.after.IsVacant()) {
 			d.entries = append(d.entries, Entry{Path: e.path, Kind: kindUpdate, source: e.source, incidental: e.computed})
 		} else {
 			d.element(e, before >= 0, after >= 0)
@@ -86,41 +91,35 @@ func unshared(elems, others []tfvalue.Value) []int {
 
 // withoutIncidental drops the pairs that differ only in what the provider computes.
 func withoutIncidental(s site, gone, come []int, element func(before, after int) site) (left, right []int) {
-	candidates := map[string][]int{}
-	for _, before := range gone {
-		key := plainContent(s.node.Elem, s.before.At(before))
-		candidates[key] = append(candidates[key], before)
-	}
-	paired := map[int]bool{}
+	unpaired := newPool(s.before.Elems(), gone)
 	come = slices.DeleteFunc(come, func(after int) bool {
-		return slices.ContainsFunc(candidates[plainContent(s.node.Elem, s.after.At(after))], func(before int) bool {
-			if paired[before] {
-				return false
-			}
+		added := element(-1, after)
+		return unpaired.take(requested(added.node, added.after, added.config), func(before int) bool {
 			var trial differ
 			e := element(before, after)
 			e.computed = false
 			trial.value(e)
-			paired[before] = !trial.foundRequested()
-			return paired[before]
-		})
+			return !trial.foundRequested()
+		}) >= 0
 	})
-	return slices.DeleteFunc(gone, func(before int) bool { return paired[before] }), come
+	return slices.DeleteFunc(gone, func(before int) bool { return unpaired.taken[before] }), come
 }
 
-// plainContent is equal for elements that might differ only incidentally.
-func plainContent(node *shape.Node, elem tfvalue.Value) string {
-	if node.Schema.Kind != tfschema.Object {
-		return elem.Key()
-	}
-	var content strings.Builder
-	for i, field := range node.Fields {
-		if !field.Schema.Computed && field.Elem == nil {
-			content.WriteString(elem.At(i).Text())
-			content.WriteByte(';')
+// requested returns a planned element less its computed fields, but for those that are as the program has them.
+func requested(node *shape.Node, planned, configured tfvalue.Value) tfvalue.Value {
+	return planned.MapElems(func(i int, part tfvalue.Value) tfvalue.Value {
+		if planned.Kind() == tfschema.Dynamic {
+			return part
 		}
-	}
-	return content.String()
+		child, given := node.Child(i), tfvalue.Null()
+		if planned.Kind() != tfschema.Set {
+			given, _ = configured.Walk(tfvalue.Path{planned.StepTo(i)})
+		}
+		if planned.Kind() == tfschema.Object && (child.Schema.Computed || !child.Input) && !part.Equal(given) {
+			return tfvalue.Null()
+		}
+		return requested(child, part, given)
+	})
 }
 
 // positionsInOutputs falls back on an element's own index, as outputs are written in that order.
@@ -174,27 +173,28 @@ func positionsInProgram(program, planned []tfvalue.Value) []int {
 		weights[position] = weight(program[position])
 	}
 	slices.SortStableFunc(left, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
+	unplaced := newPool(planned, open)
 	left = slices.DeleteFunc(left, func(position int) bool {
-		i := slices.IndexFunc(open, func(i int) bool { return agreement(program[position], planned[i]) == weights[position] })
+		i := unplaced.take(program[position], func(i int) bool { return agreement(program[position], planned[i]) == weights[position] })
 		if i >= 0 {
-			positions[open[i]] = position
-			open = slices.Delete(open, i, i+1)
+			positions[i] = position
 		}
 		return i >= 0
 	})
-	for _, position := range left[:min(len(left), len(open))] {
-		best := slices.MaxFunc(open, func(a, b int) int {
-			return cmp.Compare(agreement(program[position], planned[a]), agreement(program[position], planned[b]))
-		})
-		positions[best] = position
-		open = slices.DeleteFunc(open, func(i int) bool { return i == best })
+	for _, position := range left {
+		if likely := unplaced.likely(program[position]); len(likely) > 0 {
+			best := slices.MaxFunc(likely, func(a, b int) int {
+				return cmp.Compare(agreement(program[position], planned[a]), agreement(program[position], planned[b]))
+			})
+			positions[best], unplaced.taken[best] = position, true
+		}
 	}
 	return positions
 }
 
 // weight counts the values that an element of the program sets.
 func weight(configured tfvalue.Value) int {
-	if configured.Len() == 0 && !absent(configured) {
+	if configured.Len() == 0 && !configured.IsVacant() {
 		return 1
 	}
 	count := 0
@@ -207,7 +207,7 @@ func weight(configured tfvalue.Value) int {
 // agreement counts the values that an element of the program sets and a planned one has too.
 func agreement(configured, planned tfvalue.Value) int {
 	if configured.Len() == 0 {
-		if !absent(configured) && configured.Equal(planned) {
+		if !configured.IsVacant() && configured.Equal(planned) {
 			return 1
 		}
 		return 0

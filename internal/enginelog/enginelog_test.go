@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -12,7 +13,6 @@ import (
 
 	"github.com/planbridge/planbridge/internal/enginelog"
 	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/internal/secrecy"
 )
 
 type engine struct {
@@ -25,7 +25,19 @@ func (e engine) Log(_ context.Context, req *pulumirpc.LogRequest) (*emptypb.Empt
 	return &emptypb.Empty{}, nil
 }
 
-func connectTo(t *testing.T, secrets *secrecy.Texts) (*enginelog.Logger, engine) {
+// words stands for a redactor. It hides the word that it learned last.
+type words struct{ last atomic.Pointer[string] }
+
+func (w *words) Add(word string) { w.last.Store(&word) }
+
+func (w *words) Redact(text string) string {
+	if word := w.last.Load(); word != nil {
+		return strings.ReplaceAll(text, *word, "[secret]")
+	}
+	return text
+}
+
+func connectTo(t *testing.T, secrets *words) (*enginelog.Logger, engine) {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -36,7 +48,7 @@ func connectTo(t *testing.T, secrets *secrecy.Texts) (*enginelog.Logger, engine)
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(server.Stop)
 
-	logger := enginelog.New(secrets.Mask)
+	logger := enginelog.New(secrets.Redact)
 	if err := logger.Connect(listener.Addr().String()); err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +57,7 @@ func connectTo(t *testing.T, secrets *secrecy.Texts) (*enginelog.Logger, engine)
 }
 
 // connect returns a logger, and a function that returns what has reached the engine since its last call.
-func connect(t *testing.T, secrets *secrecy.Texts) (*enginelog.Logger, func() string) {
+func connect(t *testing.T, secrets *words) (*enginelog.Logger, func() string) {
 	t.Helper()
 	logger, e := connectTo(t, secrets)
 	return logger, func() string {
@@ -66,10 +78,10 @@ func TestTFLogChoosesWhatIsShownWithoutDebug(t *testing.T) {
 		"off":    "DEBUG d\ni\nw\ne",
 	} {
 		t.Setenv("TF_LOG", setting)
-		logger, received := connect(t, new(secrecy.Texts))
+		logger, received := connect(t, new(words))
 		release := logger.Hold()
 		for i, level := range []seam.Level{seam.Debug, seam.Info, seam.Warn, seam.Error} {
-			logger.Provider(level, "", "diwe"[i:i+1], new(secrecy.Texts).Mask)
+			logger.Provider(level, "", "diwe"[i:i+1], new(words).Redact)
 		}
 		release()
 		if got := received(); got != want {
@@ -79,11 +91,11 @@ func TestTFLogChoosesWhatIsShownWithoutDebug(t *testing.T) {
 }
 
 func TestAHeldLineIsMaskedWithWhatWasLearntMeanwhile(t *testing.T) {
-	var secrets secrecy.Texts
+	var secrets words
 	logger, received := connect(t, &secrets)
 	releaseFirst, releaseSecond := logger.Hold(), logger.Hold()
 	secrets.Add("known")
-	logger.Provider(seam.Debug, "", "made known:hunter2", secrets.Mask)
+	logger.Provider(seam.Debug, "", "made known:hunter2", secrets.Redact)
 	releaseFirst()
 	if got := received(); got != "" {
 		t.Errorf("sent while a call could still name its secrets: %s", got)
@@ -96,7 +108,7 @@ func TestAHeldLineIsMaskedWithWhatWasLearntMeanwhile(t *testing.T) {
 }
 
 func TestTheBridgeSaysAThingOnceForEachResource(t *testing.T) {
-	logger, received := connect(t, new(secrecy.Texts))
+	logger, received := connect(t, new(words))
 	for _, urn := range []string{"a", "a", "b"} {
 		logger.Say(pulumirpc.LogSeverity_WARNING, urn, "mind the gap")
 	}
@@ -111,12 +123,12 @@ func TestDebugLinesAboutOneResourceShareACallUnlessTheLogIsAskedFor(t *testing.T
 		"debug": "DEBUG a [secret], DEBUG a hunter2, DEBUG b hunter2, DEBUG a hunter2",
 	} {
 		t.Setenv("TF_LOG", setting)
-		logger, received := connect(t, new(secrecy.Texts))
-		masks := make([]secrecy.Texts, 4)
+		logger, received := connect(t, new(words))
+		masks := make([]words, 4)
 		masks[0].Add("hunter2")
 		release := logger.Hold()
 		for i, urn := range []string{"a", "a", "b", "a"} {
-			logger.Provider(seam.Debug, urn, urn+" hunter2", masks[i].Mask)
+			logger.Provider(seam.Debug, urn, urn+" hunter2", masks[i].Redact)
 		}
 		release()
 		if got := received(); got != want {
@@ -127,9 +139,9 @@ func TestDebugLinesAboutOneResourceShareACallUnlessTheLogIsAskedFor(t *testing.T
 
 func TestADebugLineArrivesWithNoFlush(t *testing.T) {
 	t.Setenv("TF_LOG", "")
-	logger, e := connectTo(t, new(secrecy.Texts))
+	logger, e := connectTo(t, new(words))
 	for _, line := range []string{"still creating", "still at it"} {
-		logger.Provider(seam.Debug, "", line, new(secrecy.Texts).Mask)
+		logger.Provider(seam.Debug, "", line, new(words).Redact)
 		if got := <-e.lines; got != "DEBUG "+line {
 			t.Error(got)
 		}

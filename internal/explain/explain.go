@@ -11,9 +11,8 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
-	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/internal/tf/diag"
 	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
@@ -42,14 +41,14 @@ func (s Subject) Problems(err error) []convert.Problem {
 	if worded, ok := errors.AsType[Worded](err); ok {
 		return worded
 	}
-	if _, ok := errors.AsType[lifecycle.Diagnostics](err); !ok && err != nil {
+	if _, ok := errors.AsType[diag.Diagnostics](err); !ok && err != nil {
 		return []convert.Problem{{Reason: s.Mask(err.Error())}}
 	}
 	var problems []convert.Problem
 	seen := map[string]bool{}
 	// SDKv2 validates in the order of a Go map.
-	byPath := func(a, b lifecycle.Diagnostic) int { return strings.Compare(a.Path.String(), b.Path.String()) }
-	for _, d := range slices.SortedStableFunc(slices.Values(lifecycle.DiagnosticsOf(err)), byPath) {
+	byPath := func(a, b diag.Diagnostic) int { return strings.Compare(a.Path.String(), b.Path.String()) }
+	for _, d := range slices.SortedStableFunc(slices.Values(diag.Of(err)), byPath) {
 		problem := s.Problem(d)
 		if key := sameFault(d, problem); !seen[key] {
 			seen[key], problems = true, append(problems, problem)
@@ -59,7 +58,7 @@ func (s Subject) Problems(err error) []convert.Problem {
 }
 
 // Problem words one diagnostic.
-func (s Subject) Problem(d lifecycle.Diagnostic) convert.Problem {
+func (s Subject) Problem(d diag.Diagnostic) convert.Problem {
 	var problem convert.Problem
 	if s.Root != nil {
 		problem.Path = convert.Locate(s.Root, s.Inputs, s.Config, d.Path)
@@ -82,7 +81,7 @@ var (
 
 // sameFault is equal for diagnostics of one fault. SDKv2 reports a broken rule about several fields
 // once for each of them.
-func sameFault(d lifecycle.Diagnostic, worded convert.Problem) string {
+func sameFault(d diag.Diagnostic, worded convert.Problem) string {
 	if pair := conflict.FindStringSubmatch(d.Detail); pair != nil {
 		return min(pair[1], pair[2]) + " with " + max(pair[1], pair[2])
 	}
@@ -134,5 +133,5 @@ func (s Subject) spell(token string, about tfvalue.Path) string {
 	if field := s.Root.Attribute(path[0].Key); field == nil || len(path) > 1 && field.Elem == nil && len(field.Fields) == 0 {
 		return ""
 	}
-	return prop.FormatPath(s.Root.PulumiPath(path))
+	return s.Root.PulumiPath(path).String()
 }

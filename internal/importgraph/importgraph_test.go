@@ -24,11 +24,10 @@ const (
 var layerOf = map[string]string{
 	"internal/tfschema":        "schema",
 	"internal/tfvalue":         "values",
-	"internal/tfrules":         "rules",
-	"normalize":                "overrides",
+	"normalize":                "rules",
 	"internal/seam":            "seam",
-	"prc":                      "seam",
-	"internal/lifecycle":       "lifecycle",
+	"prc":                      "lifecycle",
+	"internal/tf":              "lifecycle",
 	"prc/sdkv2":                "adapter",
 	"prc/binary":               "adapter",
 	"prc/protocol":             "adapter",
@@ -66,14 +65,14 @@ var terraformModel = []string{"schema", "values", "rules", "helper"}
 
 // mayImport lists what a layer may import besides itself.
 var mayImport = map[string][]string{
-	"helper":      nil,
+	"helper":      {"schema"},
 	"schema":      nil,
 	"values":      {"schema"},
 	"rules":       {"schema", "values"},
 	"seam":        {"schema", "values", protocol},
-	"overrides":   {"schema", "values"},
+	"overrides":   {"rules"},
 	"lifecycle":   append([]string{"seam", protocol}, terraformModel...),
-	"adapter":     append([]string{"seam", protocol, pluginSDK, goPlugin}, terraformModel...),
+	"adapter":     append([]string{"seam", "lifecycle", protocol, pluginSDK, goPlugin}, terraformModel...),
 	"translation": append([]string{"seam", "lifecycle", "overrides", pulumi}, terraformModel...),
 	"bridge":      append([]string{"seam", "lifecycle", "overrides", "translation", pulumi}, terraformModel...),
 	"crosstest": append([]string{

@@ -9,7 +9,6 @@ import (
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/internal/tfrules"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
 )
@@ -51,7 +50,7 @@ func Drift(root *shape.Node, inputs *structpb.Struct, change Change) *structpb.S
 
 func drift(node *shape.Node, config tfvalue.Value, c Change) tfvalue.Value {
 	unsetStill := config.IsNull() && (node.Schema.Computed || c.Before.IsNull() && isZero(c.After))
-	if unsetStill || !tfrules.Drifted(c.Before, c.After) || !tfrules.Drifted(c.Planned, c.After) {
+	if unsetStill || !tfvalue.Drifted(c.Before, c.After) || !tfvalue.Drifted(c.Planned, c.After) {
 		return config
 	}
 	var merged tfvalue.Value
@@ -79,11 +78,11 @@ func drift(node *shape.Node, config tfvalue.Value, c Change) tfvalue.Value {
 
 // asFound is for a value that the program has no counterpart of.
 func asFound(node *shape.Node, v tfvalue.Value) tfvalue.Value {
-	if node.Schema.IsBlock() && isEmpty(v) {
+	if node.Schema.IsBlock() && v.IsEmpty() {
 		return tfvalue.Null()
 	}
 	return without(node, v, func(field *shape.Node, v tfvalue.Value) bool {
-		return !field.Input || isOptional(field) && isEmpty(v)
+		return !field.Input || isOptional(field) && v.IsEmpty()
 	})
 }
 
@@ -130,7 +129,7 @@ func describes(config, v tfvalue.Value) bool {
 	case config.IsNull() || config.Equal(v):
 		return true
 	case config.Len() == 0 || config.Len() != v.Len():
-		return isEmpty(config) && isEmpty(v)
+		return config.IsEmpty() && v.IsEmpty()
 	}
 	for i, elem := range config.Elems() {
 		if !describes(elem, v.At(i)) {

@@ -4,26 +4,25 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/internal/tfrules"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // distance is zero for an empty plan, and grows with each value that a plan changes. It counts values
 // by their fields, so that a change in a set's element cannot hide another.
-func distance(plan *lifecycle.Plan) int {
+func distance(plan *prc.Plan) int {
 	switch {
 	case plan == nil:
 		return math.MaxInt
-	case plan.Action == lifecycle.NoOp:
+	case plan.Action == prc.NoOp:
 		return 0
 	}
 	balance := map[string]int{}
 	var count func(path string, v tfvalue.Value, sign int)
 	count = func(path string, v tfvalue.Value, sign int) {
-		if v.Len() == 0 && !v.IsNull() && (!plan.IsLegacy() || !isEmpty(v)) {
+		if v.Len() == 0 && !v.IsNull() && (!plan.Legacy || !v.IsEmpty()) {
 			balance[path+"="+v.Key()] += sign
 		} else if v.Kind() == tfschema.Object {
 			balance[path] += sign
@@ -32,8 +31,8 @@ func distance(plan *lifecycle.Plan) int {
 			count(path+"."+v.StepTo(i).Key, elem, sign)
 		}
 	}
-	count("", plan.Prior.Value, 1)
-	count("", plan.InPlace, -1)
+	count("", tfvalue.Value(plan.Prior.Value), 1)
+	count("", tfvalue.Value(plan.InPlace), -1)
 	total := 1
 	for _, n := range balance {
 		total += max(n, -n)
@@ -41,8 +40,8 @@ func distance(plan *lifecycle.Plan) int {
 	return total
 }
 
-func plansAlike(a, b *lifecycle.Plan) bool {
-	return a != nil && b != nil && (a.InPlace.Equal(b.InPlace) || a.IsLegacy() && !tfrules.Drifted(a.InPlace, b.InPlace))
+func plansAlike(a, b *prc.Plan) bool {
+	return a != nil && b != nil && (tfvalue.Value(a.InPlace).Equal(tfvalue.Value(b.InPlace)) || a.Legacy && !tfvalue.Drifted(tfvalue.Value(a.InPlace), tfvalue.Value(b.InPlace)))
 }
 
 // A fact is one value of a field, in whichever element. Elements are not told apart, as those of a

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // A Trial is what the provider makes of a configuration.
@@ -15,7 +15,7 @@ type Trial struct {
 	// Faults counts the validation errors.
 	Faults int
 	// Plan is for the object as it is. It is nil if there is none.
-	Plan *lifecycle.Plan
+	Plan *prc.Plan
 	// Create plans a new object, and returns null if that fails. It is nil for too many faults.
 	Create func() tfvalue.Value
 }
@@ -85,7 +85,7 @@ func isOptional(field *shape.Node) bool {
 
 // isName holds for a value that a program should keep, or a replacement would get another name.
 func (s *search) isName(field *shape.Node, v tfvalue.Value) bool {
-	return !isEmpty(v) && (field.Override.AutoName != nil || v.Equal(s.state.Get("id")) && s.root.Field(field.Name) == field)
+	return !v.IsEmpty() && (field.Override.AutoName != nil || v.Equal(s.state.Get("id")) && s.root.Field(field.Name) == field)
 }
 
 // isSuperseded holds for a field that mirrors its successor, or what another resource now manages.
@@ -110,7 +110,7 @@ func (s *search) dropUnsetLooking() {
 	}
 	config := without(s.root, s.best.config, func(field *shape.Node, v tfvalue.Value) bool {
 		if next.unsure() == nil {
-			return looksUnset(field, v) && (isEmpty(v) || !field.Schema.Computed)
+			return looksUnset(field, v) && (v.IsEmpty() || !field.Schema.Computed)
 		}
 		return looksUnset(field, v) && !s.isMissed(field, v)
 	})
@@ -164,7 +164,7 @@ func (s *search) isNoLoss(field *shape.Node, dropped []tfvalue.Value, trial func
 		s.needed[field] = true
 		return false
 	}
-	next, allEmpty := trial(), !slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return !isEmpty(v) })
+	next, allEmpty := trial(), !slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return !v.IsEmpty() })
 	switch {
 	case next.changes > s.best.changes || next.Faults > s.best.Faults:
 		return false

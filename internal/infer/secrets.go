@@ -19,7 +19,7 @@ func assume(node *shape.Node, config, old tfvalue.Value, chosen func(field *shap
 	return config.MapElems(func(i int, v tfvalue.Value) tfvalue.Value {
 		child := node.Child(i)
 		before, _ := old.Walk(tfvalue.Path{config.StepTo(i)})
-		if config.Kind() == tfschema.Object && child.Secret && child.Input && isEmpty(v) && isEmpty(before) && chosen(child) {
+		if config.Kind() == tfschema.Object && child.Secret && child.Input && v.IsEmpty() && before.IsEmpty() && chosen(child) {
 			return tfvalue.Unknown()
 		}
 		return assume(child, v, before, chosen)

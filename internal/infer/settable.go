@@ -3,7 +3,6 @@ package infer
 
 import (
 	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/internal/tfrules"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
 )
@@ -54,9 +53,7 @@ func lacksRequired(node *shape.Node, v tfvalue.Value) bool {
 
 func notInput(field *shape.Node, _ tfvalue.Value) bool { return !field.Input }
 
-func isEmpty(v tfvalue.Value) bool { return !tfrules.Drifted(tfvalue.Null(), v) }
-
 // isZero holds for what SDKv2 stores for a field that nobody set.
 func isZero(v tfvalue.Value) bool {
-	return isEmpty(v) || v.Kind() == tfschema.Bool && !v.True() || v.Kind() == tfschema.Number && v.Text() == "0"
+	return v.IsEmpty() || v.Kind() == tfschema.Bool && !v.True() || v.Kind() == tfschema.Number && v.Text() == "0"
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/planbridge/planbridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 // The limits of one top-level property.
@@ -42,7 +41,7 @@ func exceeded(fields prop.Fields) []convert.Problem {
 	for name, v := range fields {
 		var m meter
 		if reason := m.measure(v, 0); reason != "" {
-			problems = append(problems, convert.Problem{Path: tfvalue.Path{{Key: name}}, Reason: reason})
+			problems = append(problems, convert.Problem{Path: prop.Path{{Key: name}}, Reason: reason})
 		}
 	}
 	slices.SortFunc(problems, func(a, b convert.Problem) int { return strings.Compare(a.Error(), b.Error()) })

@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/planbridge/planbridge/internal/atomicfile"
+	"github.com/planbridge/planbridge/internal/prop"
 )
 
 // Record is an object that its stack may not know of. It holds nothing that state would encrypt.
@@ -50,9 +51,8 @@ func folder() string {
 
 // StackPrefix returns how the path of every record of a URN's project and stack begins.
 func StackPrefix(urn string) string {
-	stack, rest, _ := strings.Cut(urn, "::")
-	project, _, _ := strings.Cut(rest, "::")
-	return filepath.Join(folder(), fmt.Sprintf("%.6x-", sha256.Sum256([]byte(stack+"::"+project))))
+	parts := prop.ParseURN(urn)
+	return filepath.Join(folder(), fmt.Sprintf("%.6x-", sha256.Sum256([]byte(parts.Stack+"::"+parts.Project))))
 }
 
 func urnPrefix(urn string) string {

@@ -12,10 +12,20 @@ import (
 // Wildcard is the key of a path step that matches every key or index.
 const Wildcard = "*"
 
-// FormatPath writes a path as the engine does, such as rules[0].tags["a.b"].
-func FormatPath(path tfvalue.Path) string {
+// Path leads to a position inside a property value, by Pulumi's names. A Terraform path is a tfvalue.Path,
+// and only a shape can turn one into the other.
+type Path []tfvalue.Step
+
+// Key returns the path one property or map key further. It never shares memory with a sibling.
+func (p Path) Key(key string) Path { return Path(tfvalue.Path(p).Key(key)) }
+
+// Index returns the path one position further.
+func (p Path) Index(i int) Path { return Path(tfvalue.Path(p).Index(i)) }
+
+// String writes the path as the engine does, such as rules[0].tags["a.b"].
+func (p Path) String() string {
 	var b strings.Builder
-	for i, step := range path {
+	for i, step := range p {
 		switch {
 		case step.IsIndex:
 			b.WriteString("[" + strconv.Itoa(step.Index) + "]")
@@ -47,8 +57,8 @@ func isBareKey(key string) bool {
 var pathStep = regexp.MustCompile(`^\.?(?:\["((?:\\"|[^"])*)"\]|\[(\d+|\*)\]|([^.\[]+))`)
 
 // ParsePath reads a path in the engine's syntax.
-func ParsePath(text string) (tfvalue.Path, error) {
-	var path tfvalue.Path
+func ParsePath(text string) (Path, error) {
+	var path Path
 	for text != "" || path == nil {
 		match := pathStep.FindStringSubmatch(text)
 		if match == nil {

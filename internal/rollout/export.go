@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,10 +34,7 @@ type record struct {
 	Taint, PendingReplacement       bool
 }
 
-func (r *record) name() string {
-	parts := strings.SplitN(r.URN, "::", 4)
-	return parts[len(parts)-1]
-}
+func (r *record) name() string { return cmp.Or(prop.ParseURN(r.URN).Name, r.URN) }
 
 // Read reads a stack export, and keeps the resources that a package's providers manage.
 func Read(in io.Reader, pkg string) (*Stack, error) {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
+
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
 // TimeoutsKey holds the nanoseconds of each operation. It is the SDK's schema.TimeoutKey.
@@ -25,10 +27,11 @@ func Parse(private []byte) (map[string]json.RawMessage, bool) {
 	return data, true
 }
 
-// IsSDKs reports whether private data is recognisably SDKv2's, which writes null for none.
-func IsSDKs(private []byte) bool {
+// IsSDKs reports whether an object is SDKv2's, which writes null for no private data. A protocol schema cannot tell: a
+// framework resource can have the same id and timeouts, and discards all its private data if it finds the SDK's there.
+func IsSDKs(schema *tfschema.Resource, private []byte) bool {
 	data, _ := Parse(private)
-	return string(private) == "null" || data[TimeoutsKey] != nil || sdkVersion.Match(data[VersionKey])
+	return schema.HasClassicPath || string(private) == "null" || data[TimeoutsKey] != nil || sdkVersion.Match(data[VersionKey])
 }
 
 // sdkVersion does not match a framework provider's key of the same name, whose value is in base64.

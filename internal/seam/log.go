@@ -17,6 +17,9 @@ const (
 // Log takes one log line, which may hold secrets. It does not block.
 type Log func(level Level, line string)
 
+// Discard is a Log that drops every line.
+func Discard(Level, string) {}
+
 type logKey struct{}
 
 // WithLog returns a context whose provider calls send their lines to log.

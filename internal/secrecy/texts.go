@@ -1,189 +1,147 @@
 package secrecy
 
 import (
-	"encoding/base64"
-	"encoding/json"
-	"net/url"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
-
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"unicode/utf8"
 )
 
-// Masked replaces a secret in a message.
-const Masked = "[secret]"
+const (
+	// Shorter text turns up by chance, so it is only redacted, and only as a whole word.
+	shortestSought = 4
+	// A longer text is sought piece by piece. That finds part of one too, and bounds the work at each position.
+	longestPiece = 256
+)
 
-// Shorter text turns up by chance, so it is only masked, and only as a whole word.
-const shortestSought = 4
-
-// Texts is a set of secret texts that can be found inside other text. The zero Texts is empty, and
-// safe for concurrent use.
-type Texts struct {
-	mutex sync.RWMutex
-	seen  map[string]bool
-	// encoded has the texts whose encodings are in the set too.
-	encoded  map[string]bool
-	byPrefix map[string][]string
-	short    []string
+// texts is a set of texts that can be found inside others, in time that grows with those others only. It
+// copies none of them. The zero value is empty.
+type texts struct {
+	pieces map[string]struct{}
+	// lengths has the lengths of the pieces that begin with each four bytes, in rising order.
+	lengths map[string][]uint16
+	// starts has a bit for each hash of a piece's first bytes, which rules out most positions at once.
+	starts [16]uint64
 }
 
-// Add puts one text in the set.
-func (t *Texts) Add(text string) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if t.seen[text] || text == "" {
+func startOf(s string) (word int, bit uint64) {
+	hash := (uint(s[0])*31 + uint(s[1])*7 + uint(s[2])*131) % 1024
+	return int(hash / 64), 1 << (hash % 64)
+}
+
+func (t *texts) add(text string) {
+	for from := 0; from < len(text) && len(text) >= shortestSought; from += longestPiece {
+		to := min(from+longestPiece, len(text))
+		t.addPiece(text[max(0, to-longestPiece):to]) // the last overlaps, so that it is not short
+	}
+}
+
+func (t *texts) addPiece(piece string) {
+	if t.has(piece) {
 		return
 	}
-	if t.seen == nil {
-		t.seen, t.encoded, t.byPrefix = map[string]bool{}, map[string]bool{}, map[string][]string{}
+	if t.pieces == nil {
+		t.pieces, t.lengths = map[string]struct{}{}, map[string][]uint16{}
 	}
-	t.seen[text] = true
-	if len(text) < shortestSought {
-		t.short = append(t.short, text)
-	} else {
-		t.byPrefix[text[:shortestSought]] = append(t.byPrefix[text[:shortestSought]], text)
+	t.pieces[piece] = struct{}{}
+	start, length := piece[:shortestSought], uint16(len(piece))
+	if i, found := slices.BinarySearch(t.lengths[start], length); !found {
+		t.lengths[start] = slices.Insert(t.lengths[start], i, length)
 	}
+	word, bit := startOf(piece)
+	t.starts[word] |= bit
 }
 
-// AddEncodings puts a text in the set as it is, and in the forms that it takes inside another value:
-// trimmed, quoted, escaped for JSON and for each part of a URL, and in base64. It ignores a text too
-// short to seek.
-func (t *Texts) AddEncodings(text string) {
-	t.mutex.RLock()
-	known := t.encoded[text]
-	t.mutex.RUnlock()
-	if known || len(text) < shortestSought {
-		return
+func (t *texts) has(piece string) bool {
+	_, found := t.pieces[piece]
+	return found
+}
+
+// span is the part of a text from one byte up to another.
+type span struct{ from, to int }
+
+// in reports whether s holds one of the texts, in any encoding.
+func (t *texts) in(s string) bool { return len(t.search(s, mostEncodings, true)) > 0 }
+
+// find returns where s holds the texts, in any encoding. The spans are in no order, and may overlap.
+func (t *texts) find(s string) []span { return t.search(s, mostEncodings, false) }
+
+// search decodes s rather than encode each text, which would multiply the memory that a secret takes.
+func (t *texts) search(s string, encodingsLeft int, anyWillDo bool) []span {
+	if len(t.pieces) == 0 || len(s) < shortestSought {
+		return nil
 	}
-	asGo := strconv.Quote(text)
-	asJSON, _ := json.Marshal(text) // a string always encodes
-	for _, form := range append(inBase64(text), text, strings.TrimSpace(text), asGo[1:len(asGo)-1],
-		string(asJSON[1:len(asJSON)-1]), url.QueryEscape(text), url.PathEscape(text), url.User(text).String(),
-	) {
-		if len(form) >= shortestSought {
-			t.Add(form)
+	found := t.literally(s, anyWillDo)
+	for _, e := range encodings {
+		if encodingsLeft == 0 || anyWillDo && len(found) > 0 || len(found) == 1 && found[0] == (span{0, len(s)}) {
+			break
 		}
-	}
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.encoded[text] = true
-}
-
-// inBase64 returns the text's own encoding, and what it becomes within a longer one, such as the
-// "user:password" of an Authorization header. That depends on where the groups of three bytes fall.
-func inBase64(text string) []string {
-	const group, fewestGroups = 3, 2
-	forms := []string{base64.StdEncoding.EncodeToString([]byte(text))}
-	for skipped := range group {
-		if groups := (len(text) - skipped) / group; groups >= fewestGroups {
-			forms = append(forms, base64.StdEncoding.EncodeToString([]byte(text[skipped:skipped+groups*group])))
+		decoded := e.apply(s, nil)
+		if decoded == s {
+			continue
 		}
-	}
-	return forms
-}
-
-// AddSpellings is AddEncodings for messages, which may also quote one line of a text.
-func (t *Texts) AddSpellings(text string) {
-	t.AddEncodings(text)
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); len(line) >= shortestSought {
-			t.Add(line)
-		}
-	}
-}
-
-// longestAt returns the length of the longest text that s starts with, or 0.
-func (t *Texts) longestAt(s string) int {
-	longest := 0
-	for _, text := range t.byPrefix[s[:min(len(s), shortestSought)]] {
-		if len(text) > longest && strings.HasPrefix(s, text) {
-			longest = len(text)
-		}
-	}
-	return longest
-}
-
-// In reports whether s holds one of the texts.
-func (t *Texts) In(s string) bool {
-	t.mutex.RLock()
-	defer t.mutex.RUnlock()
-	for i := 0; i < len(s) && len(t.byPrefix) > 0; i++ {
-		if t.longestAt(s[i:]) > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// Mask returns s with every one of the texts replaced, also where they overlap.
-func (t *Texts) Mask(s string) string {
-	t.mutex.RLock()
-	defer t.mutex.RUnlock()
-	if len(t.seen) == 0 {
-		return s
-	}
-	var masked strings.Builder
-	hiddenUntil := 0
-	for i := range len(s) {
-		if n := t.longestAt(s[i:]); n > 0 {
-			if i >= hiddenUntil {
-				masked.WriteString(Masked)
+		inner := t.searchDecoded(decoded, e.binary, encodingsLeft-1, anyWillDo)
+		if len(inner) > 0 && !anyWillDo {
+			var origins []span
+			e.apply(s, &origins)
+			for i, at := range inner {
+				inner[i] = span{origins[at.from].from, origins[at.to-1].to}
 			}
-			hiddenUntil = max(hiddenUntil, i+n)
 		}
-		if i >= hiddenUntil {
-			masked.WriteByte(s[i])
+		found = append(found, inner...)
+	}
+	return found
+}
+
+// searchDecoded looks for further encodings only where binary data reads as text. Most of it is noise,
+// since the text that it was decoded from was no such encoding.
+func (t *texts) searchDecoded(s string, binary bool, encodingsLeft int, anyWillDo bool) []span {
+	if !binary {
+		return t.search(s, encodingsLeft, anyWillDo)
+	}
+	found := t.literally(s, anyWillDo)
+	const shortestEncoded = 6
+	for from := 0; from < len(s) && encodingsLeft > 0; from++ {
+		length := textLength(s[from:])
+		if length >= shortestEncoded {
+			for _, at := range t.search(s[from:from+length], encodingsLeft, anyWillDo) {
+				found = append(found, span{from + at.from, from + at.to})
+			}
+		}
+		from += length
+	}
+	return found
+}
+
+// textLength returns how many bytes at the start of s read as text.
+func textLength(s string) int {
+	for i, r := range s {
+		if r == utf8.RuneError || r < ' ' && r != '\n' && r != '\r' && r != '\t' {
+			return i
 		}
 	}
-	s = masked.String()
-	for _, text := range t.short {
-		s = asWord(text).ReplaceAllLiteralString(s, Masked)
-	}
-	return s
+	return len(s)
 }
 
-var wordCharacter = regexp.MustCompile(`\w`)
-
-func asWord(text string) *regexp.Regexp {
-	boundary := func(edge string) string {
-		if wordCharacter.MatchString(edge) {
-			return `\b`
+// literally returns where s holds the texts as they are. Those that overlap make one span.
+func (t *texts) literally(s string, anyWillDo bool) (found []span) {
+	for i := 0; i+shortestSought <= len(s); i++ {
+		if word, bit := startOf(s[i:]); t.starts[word]&bit == 0 {
+			continue
 		}
-		return ""
+		for _, length := range slices.Backward(t.lengths[s[i:i+shortestSought]]) {
+			to := i + int(length)
+			if to > len(s) || !t.has(s[i:to]) {
+				continue
+			}
+			if last := len(found) - 1; last >= 0 && i <= found[last].to {
+				found[last].to = max(found[last].to, to)
+			} else {
+				found = append(found, span{i, to})
+			}
+			break
+		}
+		if anyWillDo && len(found) > 0 {
+			break
+		}
 	}
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	return regexp.MustCompile(boundary(text[:1]) + regexp.QuoteMeta(text) + boundary(text[len(text)-1:]))
-}
-
-// Spread marks every string of v that holds one of the texts, every number that is one, and every map
-// with one in a key. Providers copy their inputs into computed attributes, such as a password into a URL.
-func (t *Texts) Spread(v tfvalue.Value) tfvalue.Value {
-	switch {
-	case v.IsSecret():
-		return v
-	case v.Kind() == tfschema.String:
-		return v.WithSecret(t.In(v.Text()))
-	case v.Kind() == tfschema.Number:
-		return v.WithSecret(t.has(asOutput(v)))
-	case v.Kind() == tfschema.Map && slices.ContainsFunc(v.Keys(), t.In):
-		return v.WithSecret(true)
-	}
-	return v.MapElems(func(_ int, elem tfvalue.Value) tfvalue.Value { return t.Spread(elem) })
-}
-
-func (t *Texts) has(text string) bool {
-	t.mutex.RLock()
-	defer t.mutex.RUnlock()
-	return len(text) >= shortestSought && t.seen[text]
-}
-
-// Empty reports whether the set has no texts.
-func (t *Texts) Empty() bool {
-	t.mutex.RLock()
-	defer t.mutex.RUnlock()
-	return len(t.seen) == 0
+	return found
 }

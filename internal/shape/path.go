@@ -10,8 +10,8 @@ import (
 )
 
 // PulumiPath respells a Terraform path. Steps that the shape does not know are kept as they are.
-func (n *Node) PulumiPath(path tfvalue.Path) tfvalue.Path {
-	spelled := make(tfvalue.Path, 0, len(path))
+func (n *Node) PulumiPath(path tfvalue.Path) prop.Path {
+	spelled := make(prop.Path, 0, len(path))
 	for _, step := range path {
 		// Providers often leave out the index of a block that has one element.
 		if n != nil && n.Elem != nil && !step.IsIndex && n.Schema.Kind != tfschema.Map {
@@ -33,7 +33,7 @@ func (n *Node) PulumiPath(path tfvalue.Path) tfvalue.Path {
 
 // TerraformPath respells a Pulumi path, which may hold wildcards. It returns no path and no error for
 // a position inside a set, since Terraform's sets have none.
-func (n *Node) TerraformPath(path tfvalue.Path) (tfvalue.Path, error) {
+func (n *Node) TerraformPath(path prop.Path) (tfvalue.Path, error) {
 	var spelled tfvalue.Path
 	insideSet := false
 	for i, step := range path {
@@ -54,7 +54,7 @@ func (n *Node) TerraformPath(path tfvalue.Path) (tfvalue.Path, error) {
 		case n.Elem != nil && (wildcard || step.IsIndex != (kind == tfschema.Map)):
 			insideSet, n = insideSet || kind == tfschema.Set, n.Elem
 		default:
-			return nil, fmt.Errorf("%s is %s", prop.FormatPath(path[:i]), n.Describe())
+			return nil, fmt.Errorf("%s is %s", path[:i].String(), n.Describe())
 		}
 		spelled = append(spelled, step)
 	}

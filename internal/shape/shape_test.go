@@ -132,16 +132,16 @@ func TestPathsAreRespelledBothWays(t *testing.T) {
 	key, index := func(k string) tfvalue.Step { return tfvalue.Step{Key: k} }, func(i int) tfvalue.Step { return tfvalue.Step{Index: i, IsIndex: true} }
 	terraform := tfvalue.Path{key("dog_bed"), index(0), key("toy"), index(2), key("extra_tags"), key("a_b")}
 	pulumi := root.PulumiPath(terraform)
-	if got := prop.FormatPath(pulumi); got != "dogBed.toys[2].extraTags.a_b" {
+	if got := pulumi.String(); got != "dogBed.toys[2].extraTags.a_b" {
 		t.Errorf("got %s", got)
 	}
 	if back, err := root.TerraformPath(pulumi); err != nil || !cmp.Equal(back, terraform) {
 		t.Errorf("got %v, %v", back, err)
 	}
-	if inSet, err := root.TerraformPath(tfvalue.Path{key("tricks"), index(0)}); inSet != nil || err != nil {
+	if inSet, err := root.TerraformPath(prop.Path{key("tricks"), index(0)}); inSet != nil || err != nil {
 		t.Errorf("a position in a set gave %v, %v", inSet, err)
 	}
-	if _, err := root.TerraformPath(tfvalue.Path{key("trick")}); err == nil || !strings.Contains(err.Error(), `"tricks"`) {
+	if _, err := root.TerraformPath(prop.Path{key("trick")}); err == nil || !strings.Contains(err.Error(), `"tricks"`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -10,47 +10,51 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // Decode rebuilds the Terraform state that outputs store, with their secrets marked. The shape is
 // consulted only for what the envelope never saw: a part added by hand, or another bridge's state.
-func Decode(s *shape.Shape, id string, outputs *structpb.Struct) (lifecycle.Stored, error) {
+func Decode(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored, error) {
 	wrapped, ours := outputs.GetFields()[Key]
 	if !ours {
 		return decodePeer(s, id, outputs)
 	}
 	e, err := parseEnvelope(wrapped)
 	if err != nil {
-		return lifecycle.Stored{}, err
+		return prc.Stored{}, err
 	}
-	stored := lifecycle.Stored{Type: e.typeName, Version: e.version, IdentityVersion: e.secret.IdentityVersion}
+	stored := prc.Stored{Type: e.typeName, Version: e.version, IdentityVersion: e.secret.IdentityVersion}
 	stored.Tainted, stored.Private = e.tainted, e.secret.Private
 	if e.bookkeeping != "" {
 		stored.Private = []byte(e.bookkeeping)
 	}
 	if len(e.secret.Identity) > 0 {
-		if stored.Identity, err = tfvalue.FromJSON(e.secret.Identity, nil); err != nil {
-			return lifecycle.Stored{}, damaged("identity")
+		identity, err := tfvalue.FromJSON(e.secret.Identity, nil)
+		if err != nil {
+			return prc.Stored{}, damaged("identity")
 		}
+		stored.Identity = normalize.Value(identity)
 	}
 	b := rebuilder{secret: &e.secret, unfolds: e.oversized}
 	// With no seal to show that a key was lost, the rest of the state has to.
 	if !e.sealed && e.typeName == s.Name {
 		if e.version == 0 && s.Schema.Version > 0 && sdkprivate.HasLaterVersion(stored.Private) {
-			return lifecycle.Stored{}, damaged("it has no schema version")
+			return prc.Stored{}, damaged("it has no schema version")
 		}
 		b.doubtsLayout = len(e.layout) == 0 && e.version == s.Schema.Version
 	}
-	stored.Value = b.object(&layout{Fields: e.layout}, s.Root, outputs.GetFields())
+	value := b.object(&layout{Fields: e.layout}, s.Root, outputs.GetFields())
 	if b.err == nil {
-		stored.Value, b.err = withPacked(stored.Value, e.secret.Packed)
+		value, b.err = withPacked(value, e.secret.Packed)
 	}
+	stored.Value = normalize.Value(value)
 	return stored, b.err
 }
 
@@ -68,13 +72,13 @@ type rebuilder struct {
 }
 
 // Misfit is the error for a stored output that does not have its type.
-func Misfit(path tfvalue.Path, want string) error {
+func Misfit(path prop.Path, want string) error {
 	return fmt.Errorf("the stored output %s does not fit the resource's schema: expected %s; "+
-		"correct it with `pulumi state edit`", prop.FormatPath(path), want)
+		"correct it with `pulumi state edit`", path.String(), want)
 }
 
 func (b *rebuilder) misfit(want string) tfvalue.Value {
-	path := b.path
+	path := prop.Path(b.Path)
 	if b.hidden > 0 {
 		path = path[:b.hidden]
 	}
@@ -87,7 +91,7 @@ func (b *rebuilder) misfit(want string) tfvalue.Value {
 func (b *rebuilder) object(l *layout, today *shape.Node, fields prop.Fields) tfvalue.Value {
 	values := make(map[string]tfvalue.Value, len(fields))
 	for key, v := range fields {
-		if len(b.path) == 0 && strings.HasPrefix(key, "__") {
+		if len(b.Path) == 0 && strings.HasPrefix(key, "__") {
 			continue
 		}
 		field := l.field(key, today)
@@ -95,12 +99,12 @@ func (b *rebuilder) object(l *layout, today *shape.Node, fields prop.Fields) tfv
 		if name == "" {
 			name = shape.Snake(key)
 		}
-		if b.doubtsLayout && len(b.path) == 0 && today.Attribute(name) == nil && today.Field(key) != nil {
+		if b.doubtsLayout && len(b.Path) == 0 && today.Attribute(name) == nil && today.Field(key) != nil {
 			name, field = today.Field(key).Schema.Name, &layout{Nesting: nestingOf(today.Field(key))}
 		}
-		b.enter(tfvalue.Step{Key: key})
+		b.Enter(tfvalue.Step{Key: key})
 		values[name] = b.field(field, today.Attribute(name), v)
-		b.leave()
+		b.Leave()
 	}
 	for name, field := range l.Fields {
 		if field != nil && field.Hidden {
@@ -142,7 +146,7 @@ func holdsObject(v *structpb.Value) bool {
 func (b *rebuilder) value(l *layout, nesting string, today *shape.Node, v *structpb.Value) tfvalue.Value {
 	v, secret := prop.Reveal(v)
 	if secret && b.hidden == 0 {
-		b.hidden = len(b.path)
+		b.hidden = len(b.Path)
 		defer func() { b.hidden = 0 }()
 	}
 	rebuilt := b.plain(l, nesting, today, v)
@@ -172,9 +176,9 @@ func (b *rebuilder) plain(l *layout, nesting string, today *shape.Node, v *struc
 	fields := v.GetStructValue().GetFields()
 	entries := make(map[string]tfvalue.Value, len(fields))
 	for _, key := range slices.Sorted(maps.Keys(fields)) { // in order, for layout.nextNull
-		b.enter(tfvalue.Step{Key: key})
+		b.Enter(tfvalue.Step{Key: key})
 		entries[key] = b.value(l, nesting[1:], elemOf(today), fields[key])
-		b.leave()
+		b.Leave()
 	}
 	return tfvalue.Object(entries)
 }
@@ -192,7 +196,7 @@ func (b *rebuilder) sequence(l *layout, nesting string, today *shape.Node, v *st
 	}
 	elems := make([]tfvalue.Value, len(v.GetListValue().GetValues()))
 	for i := range elems {
-		b.enter(tfvalue.Step{Index: i, IsIndex: true})
+		b.Enter(tfvalue.Step{Index: i, IsIndex: true})
 		switch {
 		case nesting[0] == inList:
 			elems[i] = b.value(l, nesting[1:], elemOf(today), prop.At(v, i))
@@ -201,7 +205,7 @@ func (b *rebuilder) sequence(l *layout, nesting string, today *shape.Node, v *st
 		default:
 			elems[i] = convert.Untyped(prop.At(v, i))
 		}
-		b.leave()
+		b.Leave()
 	}
 	return tfvalue.Tuple(elems...)
 }
@@ -250,8 +254,8 @@ func (b *rebuilder) exactNumbers(v tfvalue.Value) tfvalue.Value {
 		}
 	}
 	return v.MapElems(func(i int, elem tfvalue.Value) tfvalue.Value {
-		b.enter(v.StepTo(i))
-		defer b.leave()
+		b.Enter(v.StepTo(i))
+		defer b.Leave()
 		return b.exactNumbers(elem)
 	})
 }

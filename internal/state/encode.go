@@ -6,17 +6,17 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // Encode returns the outputs that store an object. The same object always gives the same outputs.
-func Encode(s *shape.Shape, object lifecycle.Object) *structpb.Struct { return encode(s, object, nil) }
+func Encode(s *shape.Shape, object prc.Object) *structpb.Struct { return encode(s, object, nil) }
 
-func encode(s *shape.Shape, object lifecycle.Object, packed map[string]packedValue) *structpb.Struct {
+func encode(s *shape.Shape, object prc.Object, packed map[string]packedValue) *structpb.Struct {
 	e := envelope{typeName: s.Name, version: s.Schema.Version, tainted: object.Tainted}
 	e.secret.Packed = packed
 	if sdkprivate.IsBookkeeping(object.Private) {
@@ -25,15 +25,15 @@ func encode(s *shape.Shape, object lifecycle.Object, packed map[string]packedVal
 		e.secret.Private = object.Private
 	}
 	if !object.Identity.IsNull() {
-		e.secret.Identity, e.secret.IdentityVersion = object.Identity.JSON(), s.Schema.IdentityVersion
+		e.secret.Identity, e.secret.IdentityVersion = tfvalue.Value(object.Identity).JSON(), s.Schema.IdentityVersion
 	}
 	var root layout
 	r := recorder{secret: &e.secret}
-	r.object(&root, s.Root, object.Value)
+	r.object(&root, s.Root, tfvalue.Value(object.Value))
 	root.finish()
 	e.layout, e.oversized = root.Fields, r.folds || len(packed) > 0
 
-	outputs := convert.Outputs(s.Root, object.Value).GetStructValue()
+	outputs := convert.Outputs(s.Root, tfvalue.Value(object.Value)).GetStructValue()
 	outputs.Fields[Key] = e.toProperty()
 	return outputs
 }
@@ -66,9 +66,9 @@ func (r *recorder) object(l *layout, node *shape.Node, v tfvalue.Value) {
 	}
 	for i, field := range node.Fields {
 		if value := v.At(i); !field.Hidden && (!value.IsNull() || field.Flatten) {
-			r.enter(tfvalue.Step{Key: field.Name})
+			r.Enter(tfvalue.Step{Key: field.Name})
 			r.field(l, field, value)
-			r.leave()
+			r.Leave()
 		}
 	}
 }
@@ -107,7 +107,7 @@ func (r *recorder) value(l *layout, nesting string, node *shape.Node, v tfvalue.
 		r.folds = r.folds || convert.Folds(v.Concrete())
 	default:
 		for i, elem := range v.Elems() {
-			r.enter(v.StepTo(i))
+			r.Enter(v.StepTo(i))
 			if nesting[0] != aTuple {
 				r.value(l, nesting[1:], node.Elem, elem)
 			} else {
@@ -116,7 +116,7 @@ func (r *recorder) value(l *layout, nesting string, node *shape.Node, v tfvalue.
 				}
 				r.value(l.Members[i], l.Members[i].Nesting, node.Fields[i], elem)
 			}
-			r.leave()
+			r.Leave()
 		}
 	}
 }
@@ -152,9 +152,9 @@ func (r *recorder) numbers(v tfvalue.Value) {
 	}
 	for i, elem := range v.Elems() {
 		if elem.Kind() != tfschema.String {
-			r.enter(v.StepTo(i))
+			r.Enter(v.StepTo(i))
 			r.numbers(elem.Concrete())
-			r.leave()
+			r.Leave()
 		}
 	}
 }

@@ -10,8 +10,15 @@ import (
 	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
-// layout says how one property was spelled, for all its occurrences at once. A property that is
-// spelled the obvious way has none.
+// layout says how one property was spelled, for all its occurrences at once. A property that is spelled the
+// obvious way has none. Take this state, where collar has at most one element and so is flattened:
+//
+//	Terraform  {toy: [{kind: "ball", collar: []}, {kind: "rope", collar: [{size: 3}]}]}
+//	Pulumi     {toys: [{kind: "ball", collar: null}, {kind: "rope", collar: {size: 3}}]}
+//	layout     {toys: {n: "toy", t: "lo", f: {collar: {t: "fo", f: {}}}}}
+//
+// So toys was named toy, and is a list (l) of objects (o). In those, collar is a flattened list (f) of objects.
+// It has no z, so its null stands for an empty list. With z "n" it would stand for a null one.
 type layout struct {
 	// Name is Terraform's, where it is not the property's name in snake_case.
 	Name string `json:"n,omitempty"`
@@ -106,14 +113,11 @@ func (l *layout) nextNull() tfvalue.Value {
 	return tfvalue.Tuple()
 }
 
-// position is the path of the output that a walk has reached.
-type position struct{ path tfvalue.Path }
-
-func (p *position) enter(step tfvalue.Step) { p.path = append(p.path, step) }
-func (p *position) leave()                  { p.path = p.path[:len(p.path)-1] }
+// position is the output that a walk has reached. Its steps are Pulumi's names.
+type position struct{ tfvalue.Cursor }
 
 // key names the position in the secret part.
-func (p *position) key() string { return prop.FormatPath(p.path) }
+func (p *position) key() string { return prop.Path(p.Path).String() }
 
 // overflowKey tells apart flattened lists that hold each other, and so share one path.
 func (p *position) overflowKey(nesting string) string {

@@ -12,11 +12,12 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // MessageBytes is the most that the engine takes in one answer, less some for the answer's other fields.
@@ -31,9 +32,9 @@ type packedValue struct {
 
 // EncodeToFit is Encode for outputs that must reach the engine in a message of at most limit bytes, and come
 // back to the provider. It returns a warning for each output that it had to make null for that.
-func EncodeToFit(s *shape.Shape, object lifecycle.Object, inputs *structpb.Value, limit int) (*structpb.Struct, []convert.Problem) {
-	f := fitter{shape: s, object: object}
-	for i, v := range object.Value.Elems() {
+func EncodeToFit(s *shape.Shape, object prc.Object, inputs *structpb.Value, limit int) (*structpb.Struct, []convert.Problem) {
+	f := fitter{shape: s, object: object, value: tfvalue.Value(object.Value)}
+	for i, v := range f.value.Elems() {
 		if tooDeepToRead(v) {
 			f.remove(i, "is nested too deeply for a provider to read it back, so it is stored as null")
 		} else if holdsMarker(v) {
@@ -43,13 +44,13 @@ func EncodeToFit(s *shape.Shape, object lifecycle.Object, inputs *structpb.Value
 	outputs := f.encode()
 	// No part of a value grows more than this on its way to a property, not even a secret one.
 	const mostGrowth = 32
-	if object.Value.EncodedSize() > limit/mostGrowth {
+	if f.value.EncodedSize() > limit/mostGrowth {
 		outputs = f.shrink(outputs, limit-proto.Size(inputs), limit)
 	}
 	var warnings []convert.Problem
 	for i, field := range s.Root.Fields {
 		if fate := f.fates[i]; fate != "" {
-			warnings = append(warnings, convert.Problem{Path: tfvalue.Path{{Key: field.Name}}, Reason: "the value " + fate})
+			warnings = append(warnings, convert.Problem{Path: prop.Path{{Key: field.Name}}, Reason: "the value " + fate})
 		}
 	}
 	return outputs, warnings
@@ -83,19 +84,24 @@ func holdsMarker(v tfvalue.Value) bool {
 // fitter takes attributes out of an object. It knows them by their position among the root's fields.
 type fitter struct {
 	shape  *shape.Shape
-	object lifecycle.Object
+	object prc.Object
+	// value is what is left of the object's.
+	value  tfvalue.Value
 	packed map[string]packedValue
 	fates  map[int]string
 }
 
-func (f *fitter) encode() *structpb.Struct { return encode(f.shape, f.object, f.packed) }
+func (f *fitter) encode() *structpb.Struct {
+	f.object.Value = normalize.Value(f.value)
+	return encode(f.shape, f.object, f.packed)
+}
 
 func (f *fitter) remove(i int, fate string) {
 	if f.fates == nil {
 		f.fates = map[int]string{}
 	}
-	name := f.object.Value.Keys()[i]
-	f.object.Value, f.fates[i] = f.object.Value.With(name, tfvalue.Null()), fate
+	name := f.value.Keys()[i]
+	f.value, f.fates[i] = f.value.With(name, tfvalue.Null()), fate
 	delete(f.packed, name)
 }
 
@@ -105,7 +111,7 @@ func (f *fitter) hide(i int, packed packedValue, reason string) {
 	if f.packed == nil {
 		f.packed = map[string]packedValue{}
 	}
-	f.packed[f.object.Value.Keys()[i]] = packed
+	f.packed[f.value.Keys()[i]] = packed
 }
 
 // shrink compresses attributes until the outputs leave room for the inputs, which a refresh sends beside them.
@@ -117,7 +123,7 @@ func (f *fitter) shrink(outputs *structpb.Struct, room, limit int) *structpb.Str
 			return outputs
 		}
 		// The envelope holds bytes in base64.
-		if packed := pack(f.object.Value.At(i)); len(packed.Gzip)*4/3 < f.sizeOf(i, outputs) {
+		if packed := pack(f.value.At(i)); len(packed.Gzip)*4/3 < f.sizeOf(i, outputs) {
 			f.hide(i, packed, "is too large for Pulumi to carry")
 			outputs = f.encode()
 		}
@@ -149,7 +155,7 @@ func (f *fitter) largest(outputs *structpb.Struct, limit int) []int {
 
 // sizeOf also counts what an attribute keeps in the envelope, such as the overflow of a flattened list.
 func (f *fitter) sizeOf(i int, outputs *structpb.Struct) int {
-	return max(proto.Size(outputs.GetFields()[f.shape.Root.Fields[i].Name]), f.object.Value.At(i).EncodedSize())
+	return max(proto.Size(outputs.GetFields()[f.shape.Root.Fields[i].Name]), f.value.At(i).EncodedSize())
 }
 
 // pack drops the writer's errors: they can only come from the buffer, which has none.

@@ -12,19 +12,20 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/shape"
 	st "github.com/planbridge/planbridge/internal/shape/shapetest"
 	"github.com/planbridge/planbridge/internal/state"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // carried stores a value, takes the outputs through the engine's encodings, and reads them back.
 func carried(t *testing.T, s *shape.Shape, value tfvalue.Value, inputs *structpb.Value, limit int) (back tfvalue.Value, outputs *structpb.Struct, warnings string) {
 	t.Helper()
-	sent, problems := state.EncodeToFit(s, lifecycle.Object{Value: value}, inputs, limit)
+	sent, problems := state.EncodeToFit(s, prc.Object{Value: normalize.Value(value)}, inputs, limit)
 	wire, err := proto.Marshal(sent)
 	outputs = &structpb.Struct{}
 	if err != nil || len(wire) > limit || proto.Unmarshal(wire, outputs) != nil {
@@ -35,10 +36,10 @@ func carried(t *testing.T, s *shape.Shape, value tfvalue.Value, inputs *structpb
 		t.Fatal(err)
 	}
 	// As a provider reads it, with Go's JSON decoder.
-	if _, err = tfvalue.FromJSON(stored.Value.JSON(), nil); err != nil {
+	if _, err = tfvalue.FromJSON(tfvalue.Value(stored.Value).JSON(), nil); err != nil {
 		t.Fatal(err)
 	}
-	return stored.Value, outputs, fmt.Sprint(problems)
+	return tfvalue.Value(stored.Value), outputs, fmt.Sprint(problems)
 }
 
 func TestAValueOfAnyDepthIsStored(t *testing.T) {

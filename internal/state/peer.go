@@ -10,11 +10,12 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
 	"github.com/planbridge/planbridge/internal/shape"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // The hidden outputs of pulumi-terraform-bridge, the peer.
@@ -24,17 +25,18 @@ const (
 )
 
 // decodePeer reads outputs that the peer wrote.
-func decodePeer(s *shape.Shape, id string, outputs *structpb.Struct) (lifecycle.Stored, error) {
-	stored := lifecycle.Stored{Type: s.Name}
+func decodePeer(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored, error) {
+	stored := prc.Stored{Type: s.Name}
 	if !readPeerMeta(&stored, outputs.GetFields()[peerMetaKey], s.Schema.HasClassicPath) {
 		return stored, errors.New("the stored output " + peerMetaKey + " is damaged; restore it from the stack's history, " +
 			"or remove the resource from state and import it")
 	}
 	delta := prop.Plain(outputs.GetFields()[peerDeltaKey])
-	stored.Value = peerObject(prop.Get(delta, "obj"), outputs.GetFields(), s.Earlier(stored.Version), s.Root)
-	if s.Root.Field("id") != nil && stored.Value.Get("id").IsNull() {
-		stored.Value = stored.Value.With("id", tfvalue.String(id))
+	value := peerObject(prop.Get(delta, "obj"), outputs.GetFields(), s.Earlier(stored.Version), s.Root)
+	if s.Root.Field("id") != nil && value.Get("id").IsNull() {
+		value = value.With("id", tfvalue.String(id))
 	}
+	stored.Value = normalize.Value(value)
 	return stored, nil
 }
 
@@ -54,7 +56,7 @@ func UnknownVersion(today int64, reason string) error {
 
 // readPeerMeta sets the schema version and the private data. The peer leaves version 0 out, so no
 // __meta at all means 0, although the peer itself then assumes today's version and skips the upgraders.
-func readPeerMeta(stored *lifecycle.Stored, v *structpb.Value, embeddedSDK bool) (ok bool) {
+func readPeerMeta(stored *prc.Stored, v *structpb.Value, embeddedSDK bool) (ok bool) {
 	v = prop.Plain(v)
 	text := []byte(v.GetStringValue())
 	meta, ok := sdkprivate.Parse(text)

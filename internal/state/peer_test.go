@@ -9,6 +9,7 @@ import (
 	st "github.com/planbridge/planbridge/internal/shape/shapetest"
 	"github.com/planbridge/planbridge/internal/state"
 	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tfvalue"
 )
 
 func TestThePeersOutputsGiveBackTheTerraformState(t *testing.T) {
@@ -51,8 +52,8 @@ func TestThePeersOutputsGiveBackTheTerraformState(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			stored, err := state.Decode(s, "7", st.Property(t, "{"+c.outputs+"}").GetStructValue())
-			if got := st.Show(stored.Value.Without("id")); err != nil || got != "{"+c.want+"}" || stored.Value.Get("id").Text() != "7" {
-				t.Errorf("got  %s, %v\nwant {%s}", st.Show(stored.Value), err, c.want)
+			if got := st.Show(tfvalue.Value(stored.Value).Without("id")); err != nil || got != "{"+c.want+"}" || tfvalue.Value(stored.Value).Get("id").Text() != "7" {
+				t.Errorf("got  %s, %v\nwant {%s}", st.Show(tfvalue.Value(stored.Value)), err, c.want)
 			}
 		})
 	}

@@ -9,7 +9,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"pgregory.net/rapid"
 
-	"github.com/planbridge/planbridge/internal/lifecycle"
 	"github.com/planbridge/planbridge/internal/prop"
 	"github.com/planbridge/planbridge/internal/sdkprivate"
 	"github.com/planbridge/planbridge/internal/shape"
@@ -18,6 +17,8 @@ import (
 	"github.com/planbridge/planbridge/internal/state"
 	"github.com/planbridge/planbridge/internal/tfschema"
 	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc"
 )
 
 func dogShape(t *testing.T, fields ...*tfschema.Node) *shape.Shape {
@@ -31,21 +32,21 @@ func dogShape(t *testing.T, fields ...*tfschema.Node) *shape.Shape {
 
 func encodeDog(t *testing.T, s *shape.Shape, value string) *structpb.Struct {
 	t.Helper()
-	return state.Encode(s, lifecycle.Object{Value: st.Value(t, s.Root.Schema, value)})
+	return state.Encode(s, prc.Object{Value: normalize.Value(st.Value(t, s.Root.Schema, value))})
 }
 
 func TestAnyStateIsRebuiltExactlyWithoutItsSchema(t *testing.T) {
 	draw.Check(t, func(rt *rapid.T) {
 		s := dogShape(t, draw.Object(rt, 4, true).Fields...)
-		object := lifecycle.Object{Value: draw.Value(rt, s.Root.Schema)}
+		object := prc.Object{Value: normalize.Value(draw.Value(rt, s.Root.Schema))}
 		outputs := state.Encode(s, object)
 		if !proto.Equal(outputs, state.Encode(s, object)) {
 			rt.Fatal("the same state encodes in two ways")
 		}
 		stored, err := state.Decode(dogShape(t), "id", outputs)
-		if err != nil || !bytes.Equal(stored.Value.JSON(), object.Value.JSON()) {
+		if err != nil || !bytes.Equal(tfvalue.Value(stored.Value).JSON(), tfvalue.Value(object.Value).JSON()) {
 			rt.Fatalf("%s\nis stored as %s\nand comes back as %s, %v",
-				object.Value.JSON(), st.ShowProperty(structpb.NewStructValue(outputs)), stored.Value.JSON(), err)
+				tfvalue.Value(object.Value).JSON(), st.ShowProperty(structpb.NewStructValue(outputs)), tfvalue.Value(stored.Value).JSON(), err)
 		}
 	})
 }
@@ -59,15 +60,15 @@ func TestAFlatResourceHasATinyEnvelope(t *testing.T) {
 func TestTheReadablePartHoldsNoValueAndNoMapKey(t *testing.T) {
 	s := dogShape(t, st.As(tfschema.Map, st.Blocks("toy", st.One(st.Of("colour", tfschema.List)), st.Of("serial", tfschema.Number))))
 	s.Schema.Identity = tfschema.NewObject(st.String("chip"))
-	object := lifecycle.Object{
-		Value:    st.Value(t, s.Root.Schema, `{"toy": {"zz-key": {"colour": ["zz-one", "zz-two"], "serial": 2961068737224365485}}}`),
-		Identity: st.Value(t, s.Schema.Identity, `{"chip": "zz-chip"}`),
+	object := prc.Object{
+		Value:    normalize.Value(st.Value(t, s.Root.Schema, `{"toy": {"zz-key": {"colour": ["zz-one", "zz-two"], "serial": 2961068737224365485}}}`)),
+		Identity: normalize.Value(st.Value(t, s.Schema.Identity, `{"chip": "zz-chip"}`)),
 		Private:  []byte(`{"token": "zz-token"}`),
 		Tainted:  true,
 	}
 	outputs := state.Encode(s, object)
 	stored, err := state.Decode(s, "id", outputs)
-	if err != nil || !stored.Tainted || !bytes.Equal(stored.Private, object.Private) || !stored.Identity.Equal(object.Identity) {
+	if err != nil || !stored.Tainted || !bytes.Equal(stored.Private, object.Private) || !tfvalue.Value(stored.Identity).Equal(tfvalue.Value(object.Identity)) {
 		t.Errorf("came back as %+v, %v", stored, err)
 	}
 	envelope := outputs.GetFields()[state.Key]
@@ -87,7 +88,7 @@ func TestTheSDKsBookkeepingNeedsNoSecret(t *testing.T) {
 		`null`: false, `{"schema_version":"2"}`: false, `{` + timeouts + `,"schema_version":"2"}`: false,
 		`{` + timeouts + `,"_new_extra_shim":{"a":"b"}}`: true, "\xff": true,
 	} {
-		outputs := state.Encode(s, lifecycle.Object{Value: tfvalue.Object(nil), Private: []byte(private)})
+		outputs := state.Encode(s, prc.Object{Value: normalize.Value(tfvalue.Object(nil)), Private: []byte(private)})
 		stored, err := state.Decode(s, "id", outputs)
 		if secret := prop.Get(outputs.GetFields()[state.Key], "secret") != nil; secret != wantSecret || string(stored.Private) != private {
 			t.Errorf("%q: secret is %t, and it comes back as %q, %v", private, secret, stored.Private, err)
@@ -100,7 +101,7 @@ func TestAHandEditTakesEffect(t *testing.T) {
 	outputs := encodeDog(t, s, `{"serial": 2961068737224365485, "collar": []}`)
 	outputs.Fields["serial"], outputs.Fields["collar"] = st.Property(t, `7`), st.Property(t, `{"tagLines": [{"!": "a"}]}`)
 	stored, err := state.Decode(s, "id", outputs)
-	if got := st.Show(stored.Value); err != nil || got != `{"collar":[{"tag_line":[{"!":"a"}]}],"serial":7}` {
+	if got := st.Show(tfvalue.Value(stored.Value)); err != nil || got != `{"collar":[{"tag_line":[{"!":"a"}]}],"serial":7}` {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
@@ -137,8 +138,8 @@ func TestDynamicValuesInsideDynamicValuesAreRebuilt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	stored, err := state.Decode(s, "id", state.Encode(s, lifecycle.Object{Value: value}))
-	if read, _ := tfvalue.FromJSON(stored.Value.JSON(), s.Root.Schema); err != nil || !read.Equal(value) {
-		t.Errorf("%s\ncomes back as %s, %v", value.JSON(), stored.Value.JSON(), err)
+	stored, err := state.Decode(s, "id", state.Encode(s, prc.Object{Value: normalize.Value(value)}))
+	if read, _ := tfvalue.FromJSON(tfvalue.Value(stored.Value).JSON(), s.Root.Schema); err != nil || !read.Equal(value) {
+		t.Errorf("%s\ncomes back as %s, %v", value.JSON(), tfvalue.Value(stored.Value).JSON(), err)
 	}
 }

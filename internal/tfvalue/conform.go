@@ -11,6 +11,26 @@ import (
 // a value keeps its own. The error is a *TypeError.
 func (v Value) As(node *tfschema.Node) (Value, error) { return v.conform(node, asLiteral) }
 
+// Fits reports whether v has the given type already, so that As would change nothing.
+func (v Value) Fits(node *tfschema.Node) bool {
+	switch {
+	case !v.IsPresent():
+		return true
+	case v.kind != node.Kind:
+		return false
+	case v.kind == tfschema.Dynamic:
+		return true
+	case node.Elem == nil && v.Len() != len(node.Fields):
+		return false
+	}
+	for i, elem := range v.Elems() {
+		if child := node.Child(i); v.kind == tfschema.Object && v.Keys()[i] != child.Name || !elem.Fits(child) {
+			return false
+		}
+	}
+	return true
+}
+
 // wrapper makes a dynamic value of one that is not.
 type wrapper func(Value) (Value, error)
 

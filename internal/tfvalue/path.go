@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/planbridge/planbridge/internal/tfschema"
 )
 
-// Path leads to a position inside a value. It passes through dynamic wrappers without a step.
+// Path leads to a position inside a value, by Terraform's names. It passes through dynamic wrappers without a step.
 type Path []Step
 
 // Step is a field name or a map key or, when IsIndex is set, a position among a value's Elems.
@@ -32,6 +34,21 @@ func (p Path) String() string {
 		}
 	}
 	return strings.Join(steps, ".")
+}
+
+// WriteOnlyAt reports whether a path leads to a write-only attribute of a schema, or into one.
+func WriteOnlyAt(node *tfschema.Node, path Path) bool {
+	for _, step := range path {
+		if node.Elem != nil {
+			node = node.Elem
+		} else if node = node.Field(step.Key); node == nil {
+			return false
+		}
+		if node.WriteOnly {
+			return true
+		}
+	}
+	return false
 }
 
 // StepTo returns the step that leads to the i-th of v's Elems.
@@ -61,3 +78,12 @@ func (v Value) Walk(path Path) (Value, bool) {
 	}
 	return v, true
 }
+
+// Cursor is the position that a walk has reached. It keeps one path, where Key and Index would copy it at each step.
+type Cursor struct{ Path Path }
+
+// Enter goes one step down.
+func (c *Cursor) Enter(step Step) { c.Path = append(c.Path, step) }
+
+// Leave goes back up.
+func (c *Cursor) Leave() { c.Path = c.Path[:len(c.Path)-1] }

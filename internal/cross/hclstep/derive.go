@@ -181,5 +181,5 @@ func propertyPath(node *shape.Node, from tfvalue.Path) string {
 		}
 		node = Element(node, -1)
 	}
-	return prop.FormatPath(path)
+	return prop.Path(path).String()
 }
