@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")"
 
 echo "Finding the tools. The first run may build some, which takes minutes."
-go run ./internal/toolchain/setup
+go run ./internal/dev/toolchain/setup
 
 # Go cannot tell when a plugin that a test builds has changed, hence -count=1.
 # .ci/run has go vet as a check of its own.

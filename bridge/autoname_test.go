@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/planbridge/planbridge/bridge/override"
-	"github.com/planbridge/planbridge/internal/clitest"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
 )
 
 func autoNamedPackage(k *kennel) Package {

@@ -9,10 +9,10 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/internal/replacement"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/bridge/internal/convert"
+	"github.com/planbridge/planbridge/bridge/internal/replacement"
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // cascade is a replacement that deletes first, with the dependents that it has taken so far.

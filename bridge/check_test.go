@@ -8,8 +8,8 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/bridge"
-	"github.com/planbridge/planbridge/internal/clitest"
-	st "github.com/planbridge/planbridge/internal/shape/shapetest"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
+	st "github.com/planbridge/planbridge/internal/fixture/shapetest"
 )
 
 // These tests call the RPCs themselves, because a language host would catch much of the bad input first.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planbridge/planbridge/internal/serve"
+	"github.com/planbridge/planbridge/internal/pulumi/serve"
 	"github.com/planbridge/planbridge/internal/suggest"
 )
 

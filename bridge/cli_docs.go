@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 
+	"github.com/planbridge/planbridge/bridge/internal/upstreamdocs"
 	"github.com/planbridge/planbridge/internal/atomicfile"
-	"github.com/planbridge/planbridge/internal/upstreamdocs"
 )
 
 func defineDocs(flags *flag.FlagSet) action {

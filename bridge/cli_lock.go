@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/planbridge/planbridge/internal/atomicfile"
-	"github.com/planbridge/planbridge/internal/lock"
-	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/internal/pulumi/lock"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
 const defaultLockFile = "planbridge.lock"

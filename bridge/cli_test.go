@@ -11,7 +11,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/planbridge/planbridge/bridge/override"
-	"github.com/planbridge/planbridge/internal/clitest"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 

@@ -9,8 +9,8 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/planbridge/planbridge/bridge"
-	"github.com/planbridge/planbridge/internal/clitest"
-	"github.com/planbridge/planbridge/internal/pulumicli"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
+	"github.com/planbridge/planbridge/internal/dev/pulumicli"
 )
 
 func (k *shelter) stack(t *testing.T) *clitest.Stack {

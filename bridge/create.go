@@ -6,8 +6,8 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/planbridge/planbridge/internal/pending"
-	"github.com/planbridge/planbridge/internal/secrecy"
+	"github.com/planbridge/planbridge/bridge/internal/secrecy"
+	"github.com/planbridge/planbridge/internal/pulumi/pending"
 )
 
 // Create plans a new object and, outside a preview, makes it.

@@ -13,7 +13,7 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
-	"github.com/planbridge/planbridge/internal/enginelog"
+	"github.com/planbridge/planbridge/internal/pulumi/enginelog"
 )
 
 // room is how many bytes an error can carry. It travels in gRPC's headers, where its message grows up to

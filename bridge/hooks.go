@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/planbridge/planbridge/internal/secrecy"
+	"github.com/planbridge/planbridge/bridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/tf/diag"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/prc"
 )

@@ -6,14 +6,14 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/infer"
-	"github.com/planbridge/planbridge/internal/limit"
-	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/bridge/internal/convert"
+	"github.com/planbridge/planbridge/bridge/internal/importinputs"
+	"github.com/planbridge/planbridge/bridge/internal/limit"
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/tf/ask"
 	"github.com/planbridge/planbridge/internal/tf/diag"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/prc"
 )
@@ -60,7 +60,7 @@ func (c *resourceCall) readLookup(fields prop.Fields) (inputs, error) {
 }
 
 func (c *resourceCall) minimalInputs(object prc.Object) *structpb.Struct {
-	config := infer.Minimal(c.root, valueOf(object), func(config tfvalue.Value, tolerated int) infer.Trial {
+	config := importinputs.Minimal(c.root, valueOf(object), func(config tfvalue.Value, tolerated int) importinputs.Trial {
 		// Check will fill a field that is left out from the environment, whatever the object has.
 		return c.tryInputs(object, withEnvDefaults(c.root, convert.AsInputs(c.root, config).GetStructValue().GetFields()), tolerated)
 	})
@@ -69,12 +69,12 @@ func (c *resourceCall) minimalInputs(object prc.Object) *structpb.Struct {
 
 // tryInputs counts the faults of inputs that no user wrote, so it shows no message about them. It plans
 // them too, unless they have more faults than tolerated: providers count on validation.
-func (c *resourceCall) tryInputs(object prc.Object, fields prop.Fields, tolerated int) infer.Trial {
+func (c *resourceCall) tryInputs(object prc.Object, fields prop.Fields, tolerated int) importinputs.Trial {
 	in, problems, err := c.readInputs(convert.StoredInputs, fields)
 	if err == nil {
 		err = c.resource.Validate(c.quiet(), normalize.Value(in.config))
 	}
-	trial := infer.Trial{Faults: len(problems) + len(diag.Of(err))}
+	trial := importinputs.Trial{Faults: len(problems) + len(diag.Of(err))}
 	if trial.Faults <= tolerated {
 		object.Tainted = false
 		trial.Plan, _ = c.resource.Plan(c.quiet(), prc.Change{Prior: object, Config: normalize.Value(in.config), Adjust: c.onPlan()})

@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/planbridge/planbridge/internal/clitest"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
 	"github.com/planbridge/planbridge/prc"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )

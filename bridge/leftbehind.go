@@ -9,9 +9,9 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/explain"
-	"github.com/planbridge/planbridge/internal/pending"
+	"github.com/planbridge/planbridge/bridge/internal/convert"
+	"github.com/planbridge/planbridge/bridge/internal/explain"
+	"github.com/planbridge/planbridge/internal/pulumi/pending"
 	"github.com/planbridge/planbridge/prc"
 )
 

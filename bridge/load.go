@@ -8,13 +8,13 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/sdkprivate"
-	"github.com/planbridge/planbridge/internal/secrecy"
-	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/internal/state"
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/bridge/internal/convert"
+	"github.com/planbridge/planbridge/bridge/internal/secrecy"
+	"github.com/planbridge/planbridge/bridge/internal/state"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/sdkprivate"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/prc"
 )

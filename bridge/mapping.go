@@ -5,7 +5,7 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/planbridge/planbridge/internal/mapping"
+	"github.com/planbridge/planbridge/bridge/internal/mapping"
 )
 
 // The converter asks by the first key, and older releases of it by the second.

@@ -5,9 +5,9 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // createsFirst chooses the order of a replacement. Providers are written for Terraform's, which deletes

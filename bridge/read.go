@@ -6,7 +6,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/planbridge/planbridge/internal/state"
+	"github.com/planbridge/planbridge/bridge/internal/state"
 )
 
 // Read serves three callers: a refresh sends the stored outputs, a `get` sends its lookup values as

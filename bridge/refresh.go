@@ -9,12 +9,12 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/diff"
-	"github.com/planbridge/planbridge/internal/infer"
-	"github.com/planbridge/planbridge/internal/secrecy"
-	"github.com/planbridge/planbridge/internal/state"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/bridge/internal/convert"
+	"github.com/planbridge/planbridge/bridge/internal/diff"
+	"github.com/planbridge/planbridge/bridge/internal/importinputs"
+	"github.com/planbridge/planbridge/bridge/internal/secrecy"
+	"github.com/planbridge/planbridge/bridge/internal/state"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/prc"
 )
 
@@ -56,14 +56,14 @@ func (c *resourceCall) reread(prior prc.Object, in inputs, timeout time.Duration
 
 // driftedInputs plans the stored inputs, as only the provider knows which new values mean the same.
 func (c *resourceCall) driftedInputs(stored *structpb.Struct, before, after prc.Object) *structpb.Struct {
-	drift := infer.Change{Before: valueOf(before), After: valueOf(after), Planned: tfvalue.Unknown()}
-	if infer.Drift(c.root, stored, drift) == stored {
+	drift := importinputs.Change{Before: valueOf(before), After: valueOf(after), Planned: tfvalue.Unknown()}
+	if importinputs.Drift(c.root, stored, drift) == stored {
 		return stored
 	}
-	try := func(tried *structpb.Struct, tolerated int) infer.Trial {
+	try := func(tried *structpb.Struct, tolerated int) importinputs.Trial {
 		fields, _, problems := c.renderFiles(tried.GetFields(), stored.GetFields(), valueOf(after))
 		if len(problems) > 0 {
-			return infer.Trial{}
+			return importinputs.Trial{}
 		}
 		return c.tryInputs(after, fields, tolerated)
 	}
@@ -72,7 +72,7 @@ func (c *resourceCall) driftedInputs(stored *structpb.Struct, before, after prc.
 		drift.Planned = tfvalue.Value(asStored.Plan.InPlace)
 	}
 	// Under ignoreChanges the engine has Check validate these in place of the program's own.
-	drifted := infer.Drift(c.root, stored, drift)
+	drifted := importinputs.Drift(c.root, stored, drift)
 	if try(drifted, -1).Faults > asStored.Faults {
 		return stored
 	}

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/planbridge/planbridge/bridge/override"
-	"github.com/planbridge/planbridge/internal/clitest"
-	"github.com/planbridge/planbridge/internal/pulumicli"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
+	"github.com/planbridge/planbridge/internal/dev/pulumicli"
 )
 
 // wantWarned checks which resources got a warning that holds a text.

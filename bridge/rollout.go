@@ -8,8 +8,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/planbridge/planbridge/internal/rollout"
-	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/bridge/internal/rollout"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
 )
 
 func defineRollout(flags *flag.FlagSet) action {

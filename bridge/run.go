@@ -7,7 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/planbridge/planbridge/internal/replacement"
+	"github.com/planbridge/planbridge/bridge/internal/replacement"
 )
 
 // runMemory follows one run of the engine, which never says why it makes a call. The order tells:

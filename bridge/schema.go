@@ -10,8 +10,8 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/planbridge/planbridge/internal/pkgschema"
-	"github.com/planbridge/planbridge/internal/upstreamdocs"
+	"github.com/planbridge/planbridge/bridge/internal/upstreamdocs"
+	"github.com/planbridge/planbridge/internal/pulumi/pkgschema"
 )
 
 // About is what the package schema says of the package. Every field may be empty.

@@ -11,9 +11,9 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/bridge"
-	"github.com/planbridge/planbridge/internal/clitest"
-	"github.com/planbridge/planbridge/internal/prop"
-	st "github.com/planbridge/planbridge/internal/shape/shapetest"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
+	st "github.com/planbridge/planbridge/internal/fixture/shapetest"
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
 )
 
 func createDog(t *testing.T, server bridge.Server, inputs *structpb.Struct) *structpb.Struct {

@@ -10,13 +10,13 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/planbridge/planbridge/internal/assets"
-	"github.com/planbridge/planbridge/internal/enginelog"
-	"github.com/planbridge/planbridge/internal/pending"
-	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/internal/secrecy"
-	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/bridge/internal/assets"
+	"github.com/planbridge/planbridge/bridge/internal/secrecy"
+	"github.com/planbridge/planbridge/internal/pulumi/enginelog"
+	"github.com/planbridge/planbridge/internal/pulumi/pending"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/tf/ask"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/prc"
 )
 

@@ -16,12 +16,12 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/bridge/internal/limit"
+	"github.com/planbridge/planbridge/bridge/internal/state"
 	"github.com/planbridge/planbridge/bridge/override"
-	"github.com/planbridge/planbridge/internal/clitest"
-	"github.com/planbridge/planbridge/internal/limit"
-	"github.com/planbridge/planbridge/internal/prop"
-	st "github.com/planbridge/planbridge/internal/shape/shapetest"
-	"github.com/planbridge/planbridge/internal/state"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
+	st "github.com/planbridge/planbridge/internal/fixture/shapetest"
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 

@@ -7,12 +7,12 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/infer"
-	"github.com/planbridge/planbridge/internal/prop"
+	"github.com/planbridge/planbridge/bridge/internal/convert"
+	"github.com/planbridge/planbridge/bridge/internal/importinputs"
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/internal/tf/ask"
 	"github.com/planbridge/planbridge/internal/tf/diag"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/prc"
 )
@@ -37,7 +37,7 @@ func (c *resourceCall) excuseUnread(req *pulumirpc.CheckRequest, in inputs, faul
 		inherited = c.faultsOf(old, old.config)
 	}
 	remaining := faults
-	if assumed := infer.AssumeSecrets(c.root, in.config, old.config); !assumed.Equal(in.config) {
+	if assumed := importinputs.AssumeSecrets(c.root, in.config, old.config); !assumed.Equal(in.config) {
 		remaining = c.faultsOf(in, assumed)
 	}
 	for _, fault := range faults {
@@ -63,7 +63,7 @@ func (c *resourceCall) warnOfUnread(req *pulumirpc.CheckRequest, found findings)
 		return
 	}
 	in, excused := found.in, found.excused
-	for _, path := range infer.EmptySecrets(c.root, in.config) {
+	for _, path := range importinputs.EmptySecrets(c.root, in.config) {
 		excused = append(excused, convert.Problem{Path: convert.Locate(c.root, in.properties, in.config, path), Reason: "this required secret is empty"})
 	}
 	for _, problem := range excused {
@@ -78,7 +78,7 @@ func (c *resourceCall) planUnchecked(change prc.Change, in inputs, ignoreChanges
 	if !change.Prior.Exists() {
 		change.Ignore, sets = nil, nil // a create ignores nothing
 	}
-	unignored := infer.UnknownWhereIgnored(c.root.Schema, in.config, slices.Concat(change.Ignore, sets))
+	unignored := importinputs.UnknownWhereIgnored(c.root.Schema, in.config, slices.Concat(change.Ignore, sets))
 	if err := c.resource.Validate(c.quiet(), normalize.Value(unignored)); err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func (c *resourceCall) needsUnread(plan *prc.Plan, in inputs, missing diag.Diagn
 	// An optional one can be required by a rule about several fields.
 	if i := slices.IndexFunc(plan.Ignore, isWriteOnly); i >= 0 && len(problems) == 0 {
 		others := slices.DeleteFunc(slices.Concat(plan.Ignore, sets), isWriteOnly)
-		if len(c.faultsOf(in, infer.UnknownWhereIgnored(c.root.Schema, in.config, others))) > 0 {
+		if len(c.faultsOf(in, importinputs.UnknownWhereIgnored(c.root.Schema, in.config, others))) > 0 {
 			refuse(plan.Ignore[i], "the update requires this write-only property")
 		}
 	}

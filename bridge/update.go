@@ -6,8 +6,8 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/planbridge/planbridge/internal/convert"
-	"github.com/planbridge/planbridge/internal/pending"
+	"github.com/planbridge/planbridge/bridge/internal/convert"
+	"github.com/planbridge/planbridge/internal/pulumi/pending"
 	"github.com/planbridge/planbridge/prc"
 )
 

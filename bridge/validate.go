@@ -6,11 +6,11 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/planbridge/planbridge/bridge/internal/validate"
 	"github.com/planbridge/planbridge/bridge/override"
-	"github.com/planbridge/planbridge/internal/lock"
-	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/internal/shape"
-	"github.com/planbridge/planbridge/internal/validate"
+	"github.com/planbridge/planbridge/internal/pulumi/lock"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
 var packageName = regexp.MustCompile(`^[A-Za-z][\w-]*$`)

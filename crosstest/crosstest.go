@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/planbridge/planbridge/bridge"
-	"github.com/planbridge/planbridge/internal/cross"
-	"github.com/planbridge/planbridge/internal/cross/hclstep"
+	"github.com/planbridge/planbridge/crosstest/internal/cross"
+	"github.com/planbridge/planbridge/crosstest/internal/hclstep"
 )
 
 // Case is a sequence of configurations. What they leave is destroyed at the end.

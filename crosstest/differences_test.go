@@ -16,9 +16,9 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/planbridge/planbridge/bridge"
-	"github.com/planbridge/planbridge/internal/clitest"
-	"github.com/planbridge/planbridge/internal/cross"
-	"github.com/planbridge/planbridge/internal/cross/trace"
+	"github.com/planbridge/planbridge/crosstest/internal/cross"
+	"github.com/planbridge/planbridge/crosstest/internal/trace"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
 	"github.com/planbridge/planbridge/prc/protocol"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
@@ -33,7 +33,7 @@ func wantIntended(t *testing.T, result cross.Result, want cross.Intended) {
 }
 
 func TestEveryFilterIsWrittenDown(t *testing.T) {
-	source, err := os.ReadFile("../internal/cross/intended.go")
+	source, err := os.ReadFile("./internal/cross/intended.go")
 	clitest.Check(t, err)
 	page, err := os.ReadFile("../docs/differences.md")
 	clitest.Check(t, err)

@@ -12,9 +12,9 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/bridge"
-	"github.com/planbridge/planbridge/internal/cross"
-	"github.com/planbridge/planbridge/internal/prop"
-	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/crosstest/internal/cross"
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 

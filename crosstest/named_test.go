@@ -12,16 +12,16 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/planbridge/planbridge/bridge"
-	"github.com/planbridge/planbridge/internal/clitest"
-	"github.com/planbridge/planbridge/internal/cross"
-	"github.com/planbridge/planbridge/internal/cross/named"
-	"github.com/planbridge/planbridge/internal/cross/trace"
+	"github.com/planbridge/planbridge/crosstest/internal/cross"
+	"github.com/planbridge/planbridge/crosstest/internal/trace"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
+	"github.com/planbridge/planbridge/internal/fixture/namedcases"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 
 // bridged returns the cases, each with a last step that destroys. Those whose provider is nothing but its
 // type are served by one provider with all their types, which saves most of the time.
-func bridged(list []named.Case, classic bool) (cases []cross.Case) {
+func bridged(list []namedcases.Case, classic bool) (cases []cross.Case) {
 	newPackage := func(step int, provider func() *schema.Provider) *bridge.Package {
 		return &bridge.Package{
 			Name: "x", Version: fmt.Sprintf("1.%d.0", step), Upstream: sdkv2.New(provider),
@@ -33,7 +33,7 @@ func bridged(list []named.Case, classic bool) (cases []cross.Case) {
 	for n, c := range list {
 		converted, typeName := cross.Case{Name: c.Name, Secrets: c.Secrets}, fmt.Sprintf("x_thing%d", n)
 		var provider func() *schema.Provider
-		for i, s := range append(slices.Clip(c.Steps), named.Step{}) {
+		for i, s := range append(slices.Clip(c.Steps), namedcases.Step{}) {
 			if s.Provider != nil {
 				provider = s.Provider
 			}
@@ -78,7 +78,7 @@ func wantSame(t *testing.T, cases []cross.Case, results []cross.Result) {
 }
 
 var (
-	namedCases   = bridged(named.Cases(), false)
+	namedCases   = bridged(namedcases.Cases(), false)
 	namedResults = sync.OnceValues(func() ([]cross.Result, error) {
 		return cross.Run(context.Background(), cross.Options{}, namedCases)
 	})
@@ -109,7 +109,7 @@ func TestNamedCasesMatchOpenTofuUnderSavedPlans(t *testing.T) {
 }
 
 func TestClassicDiffersUntilTheToggleIsSet(t *testing.T) {
-	cases := bridged(named.Classic(), true)
+	cases := bridged(namedcases.Classic(), true)
 	t.Setenv("PULUMI_ENABLE_PLAN_RESOURCE_CHANGE", "")
 	results := run(t, cross.Options{SkipReplan: true}, cases)
 	for i, want := range []cross.Difference{

@@ -20,8 +20,8 @@ import (
 
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/crosstest"
-	"github.com/planbridge/planbridge/internal/clitest"
-	"github.com/planbridge/planbridge/internal/toolchain"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
+	"github.com/planbridge/planbridge/internal/dev/toolchain"
 	"github.com/planbridge/planbridge/prc"
 	"github.com/planbridge/planbridge/prc/binary"
 	"github.com/planbridge/planbridge/prc/protocol"

@@ -16,7 +16,7 @@ import (
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/crosstest"
-	"github.com/planbridge/planbridge/internal/clitest"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
 )
 
 // transcript is a test that only notes what it is told.

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/crosstest/internal/cross"
+	"github.com/planbridge/planbridge/crosstest/internal/trace"
 	"github.com/planbridge/planbridge/internal/atomicfile"
-	"github.com/planbridge/planbridge/internal/cross"
-	"github.com/planbridge/planbridge/internal/cross/trace"
 )
 
 const recordVariable = "CROSSTEST_RECORD"

@@ -1,8 +1,8 @@
 package normalize
 
 import (
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // Blocks returns an object in which, at every depth, an absent collection of blocks is empty rather than

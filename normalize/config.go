@@ -3,8 +3,8 @@ package normalize
 import (
 	"fmt"
 
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // Config returns a configuration as Terraform would have decoded it: with the schema's types, null for

@@ -1,8 +1,8 @@
 package normalize
 
 import (
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // WithoutWriteOnly returns v with its write-only attributes null, as every plan and state has them.

@@ -3,9 +3,9 @@ package normalize_test
 import (
 	"testing"
 
-	st "github.com/planbridge/planbridge/internal/shape/shapetest"
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	st "github.com/planbridge/planbridge/internal/fixture/shapetest"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/normalize"
 )
 

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planbridge/planbridge/internal/prop"
-	st "github.com/planbridge/planbridge/internal/shape/shapetest"
-	"github.com/planbridge/planbridge/internal/tfschema"
+	st "github.com/planbridge/planbridge/internal/fixture/shapetest"
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
 	"github.com/planbridge/planbridge/normalize"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // ProposedNew returns the state that Terraform proposes to a provider's plan: the configuration, with

@@ -3,8 +3,8 @@ package normalize_test
 import (
 	"testing"
 
-	st "github.com/planbridge/planbridge/internal/shape/shapetest"
-	"github.com/planbridge/planbridge/internal/tfschema"
+	st "github.com/planbridge/planbridge/internal/fixture/shapetest"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
 	"github.com/planbridge/planbridge/normalize"
 )
 

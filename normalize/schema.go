@@ -1,8 +1,8 @@
 package normalize
 
 import (
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // Schema describes a resource type. The Schema method of prc.Resource gives one.

@@ -1,8 +1,8 @@
 package normalize
 
 import (
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // Value is a Terraform value, in Terraform's names. It is immutable, and the zero Value is null.

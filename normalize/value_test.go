@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 func typed(t *testing.T, typeJSON, valueJSON string) (Value, *tfschema.Node) {

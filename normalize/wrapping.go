@@ -1,8 +1,8 @@
 package normalize
 
 import (
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // A hook sees neither secret marks nor the wrapper in which a dynamic attribute holds its type. These

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/planbridge/planbridge/internal/tf/diag"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // identified returns a stored object with the identity that it lacks, because it was stored before its type had

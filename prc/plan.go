@@ -8,7 +8,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/tf/ask"
 	"github.com/planbridge/planbridge/internal/tf/diag"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/prc/internal/check"
 )

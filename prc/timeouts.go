@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/planbridge/planbridge/internal/sdkprivate"
+	"github.com/planbridge/planbridge/internal/tf/sdkprivate"
 )
 
 // withTimeout sets one operation's timeout where SDKv2 looks for it, and keeps all else.

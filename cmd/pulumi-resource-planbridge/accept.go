@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/planbridge/planbridge/internal/lock"
+	"github.com/planbridge/planbridge/internal/pulumi/lock"
 )
 
 // acceptVariable is no flag, because Pulumi.yaml would keep a flag for every later upgrade.

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/planbridge/planbridge/internal/lock"
+	"github.com/planbridge/planbridge/internal/pulumi/lock"
 )
 
 // baseline is the lock that an addition starts from.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/planbridge/planbridge/internal/clitest"
-	"github.com/planbridge/planbridge/internal/pulumicli"
-	"github.com/planbridge/planbridge/internal/toolchain"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
+	"github.com/planbridge/planbridge/internal/dev/pulumicli"
+	"github.com/planbridge/planbridge/internal/dev/toolchain"
 )
 
 func newStack(t *testing.T, m mirror) *clitest.Stack {

@@ -10,7 +10,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/planbridge/planbridge/internal/serve"
+	"github.com/planbridge/planbridge/internal/pulumi/serve"
 )
 
 // A project saves both, and the engine looks for the plugin by them.

@@ -6,11 +6,11 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/planbridge/planbridge/internal/adapter/pin"
+	"github.com/planbridge/planbridge/cmd/pulumi-resource-planbridge/internal/pin"
 	"github.com/planbridge/planbridge/internal/atomicfile"
-	"github.com/planbridge/planbridge/internal/lock"
-	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/internal/shape"
+	"github.com/planbridge/planbridge/internal/pulumi/lock"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
 // An addition gives a package that is being added the names that its project has had so far.

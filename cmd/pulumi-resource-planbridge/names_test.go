@@ -15,7 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"lukechampine.com/blake3"
 
-	"github.com/planbridge/planbridge/internal/clitest"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
 )
 
 const petLock = "planbridge.pet.lock"

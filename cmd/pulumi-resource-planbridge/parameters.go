@@ -15,8 +15,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/planbridge/planbridge/internal/adapter/pin"
-	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/cmd/pulumi-resource-planbridge/internal/pin"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/prc/binary"
 )
 

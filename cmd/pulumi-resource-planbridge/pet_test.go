@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	sdkplugin "github.com/hashicorp/terraform-plugin-sdk/v2/plugin"
 
-	"github.com/planbridge/planbridge/internal/clitest"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
 )
 
 // The releases of the provider pet, which the test's own executable serves.

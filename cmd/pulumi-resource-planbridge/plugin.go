@@ -10,9 +10,9 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/planbridge/planbridge/bridge"
-	"github.com/planbridge/planbridge/internal/enginelog"
-	"github.com/planbridge/planbridge/internal/pkgschema"
-	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/pulumi/enginelog"
+	"github.com/planbridge/planbridge/internal/pulumi/pkgschema"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
 // plugin is the bridge of whichever package Parameterize names.

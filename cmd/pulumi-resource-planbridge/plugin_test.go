@@ -18,9 +18,9 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"lukechampine.com/blake3"
 
-	"github.com/planbridge/planbridge/internal/clitest"
-	"github.com/planbridge/planbridge/internal/pkgschema"
-	"github.com/planbridge/planbridge/internal/toolchain"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
+	"github.com/planbridge/planbridge/internal/dev/toolchain"
+	"github.com/planbridge/planbridge/internal/pulumi/pkgschema"
 )
 
 const platform = runtime.GOOS + "_" + runtime.GOARCH

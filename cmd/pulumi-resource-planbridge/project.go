@@ -11,7 +11,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/planbridge/planbridge/internal/adapter/pin"
+	"github.com/planbridge/planbridge/cmd/pulumi-resource-planbridge/internal/pin"
 )
 
 // project is the folder in which Pulumi keeps a package's SDK.

@@ -7,9 +7,9 @@ import (
 	"path"
 	"slices"
 
-	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/suggest"
-	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
 )
 
 // selection chooses resources, data sources, ephemeral resources and functions by their Terraform names.

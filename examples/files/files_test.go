@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/planbridge/planbridge/examples/files"
-	"github.com/planbridge/planbridge/internal/clitest"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
 )
 
 func TestProviderIsValidForTheSDK(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/planbridge/planbridge/internal/clitest"
-	"github.com/planbridge/planbridge/internal/toolchain"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
+	"github.com/planbridge/planbridge/internal/dev/toolchain"
 )
 
 // The only replace stands in for a download of this very checkout.

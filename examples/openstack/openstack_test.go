@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planbridge/planbridge/internal/clitest"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
 )
 
 func plugin(t *testing.T) string { return clitest.Build(t, "./pulumi-resource-openstack") }

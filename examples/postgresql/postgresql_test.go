@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planbridge/planbridge/internal/clitest"
-	"github.com/planbridge/planbridge/internal/pgserver"
-	"github.com/planbridge/planbridge/internal/toolchain"
+	"github.com/planbridge/planbridge/internal/dev/clitest"
+	"github.com/planbridge/planbridge/internal/dev/pgserver"
+	"github.com/planbridge/planbridge/internal/dev/toolchain"
 )
 
 const (

@@ -3,10 +3,10 @@ package binary_test
 import (
 	"testing"
 
-	"github.com/planbridge/planbridge/internal/adapter/seamtest"
-	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/internal/toolchain"
+	"github.com/planbridge/planbridge/internal/dev/toolchain"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/prc/binary"
+	"github.com/planbridge/planbridge/prc/internal/seamtest"
 )
 
 // BenchmarkAWSCatalog reads the AWS executable's schema. It never configures the provider.

@@ -7,9 +7,9 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/planbridge/planbridge/internal/adapter/protoschema"
-	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/prc/internal/protoschema"
 )
 
 // New returns the provider whose executable is at path. A name with no directory is looked up on

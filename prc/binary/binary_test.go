@@ -11,15 +11,15 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/planbridge/planbridge/internal/adapter/seamtest"
-	"github.com/planbridge/planbridge/internal/adapter/seamtest/sample"
-	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/internal/toolchain"
+	"github.com/planbridge/planbridge/internal/dev/toolchain"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/prc/binary"
+	"github.com/planbridge/planbridge/prc/internal/seamtest"
+	"github.com/planbridge/planbridge/prc/internal/seamtest/sample"
 )
 
 var samplePath = sync.OnceValue(func() string {
-	return seamtest.Must(toolchain.Build("github.com/planbridge/planbridge/internal/adapter/seamtest/sample/serve"))
+	return seamtest.Must(toolchain.Build("github.com/planbridge/planbridge/prc/internal/seamtest/sample/serve"))
 })
 
 func startSample(t *testing.T, protocol string) *seamtest.Provider {

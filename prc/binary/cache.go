@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planbridge/planbridge/internal/adapter/diskcache"
-	"github.com/planbridge/planbridge/internal/adapter/wire"
+	"github.com/planbridge/planbridge/internal/diskcache"
+	"github.com/planbridge/planbridge/prc/binary/internal/wire"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/planbridge/planbridge/internal/adapter/seamtest"
 	"github.com/planbridge/planbridge/prc/binary"
+	"github.com/planbridge/planbridge/prc/internal/seamtest"
 )
 
 // useCache makes the sample's schema as large as the AWS provider's, and returns an empty cache's folder.

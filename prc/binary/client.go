@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/planbridge/planbridge/internal/adapter/child"
-	"github.com/planbridge/planbridge/internal/adapter/wire"
-	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/prc/binary/internal/child"
+	"github.com/planbridge/planbridge/prc/binary/internal/wire"
 )
 
 // stopInterval is how often a cancelled call repeats its request to stop. One request is not enough:

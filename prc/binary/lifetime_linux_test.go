@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/planbridge/planbridge/internal/adapter/seamtest"
 	"github.com/planbridge/planbridge/prc/binary"
+	"github.com/planbridge/planbridge/prc/internal/seamtest"
 )
 
 // isGone counts a zombie as gone: a container may have nobody to reap an orphan.

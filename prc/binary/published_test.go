@@ -6,10 +6,10 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/planbridge/planbridge/internal/adapter/seamtest"
-	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/internal/toolchain"
+	"github.com/planbridge/planbridge/internal/dev/toolchain"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/prc/binary"
+	"github.com/planbridge/planbridge/prc/internal/seamtest"
 )
 
 func startPublished(t testing.TB, tool *toolchain.Tool) *seamtest.Provider {

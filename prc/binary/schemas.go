@@ -10,9 +10,9 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/planbridge/planbridge/internal/adapter/protoschema"
-	"github.com/planbridge/planbridge/internal/adapter/wire"
-	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/prc/binary/internal/wire"
+	"github.com/planbridge/planbridge/prc/internal/protoschema"
 )
 
 // answers are a provider's replies to the two schema calls, undecoded.

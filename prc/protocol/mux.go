@@ -8,11 +8,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-mux/tf6muxserver"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/planbridge/planbridge/internal/adapter/inprocess"
-	"github.com/planbridge/planbridge/internal/adapter/sdk"
-	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
 	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/prc/internal/inprocess"
+	"github.com/planbridge/planbridge/prc/internal/sdk"
 )
 
 // NewMux returns a provider that is part SDKv2 and part something else, usually the framework. The

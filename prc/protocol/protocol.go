@@ -8,9 +8,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/planbridge/planbridge/internal/adapter/inprocess"
-	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/prc/internal/inprocess"
 )
 
 // New5 returns the provider whose protocol 5 server newServer makes. The function is called once for

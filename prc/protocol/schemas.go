@@ -9,8 +9,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/planbridge/planbridge/internal/adapter/protoschema"
-	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/prc/internal/protoschema"
 )
 
 // schemas is the protoschema.Source of a server.

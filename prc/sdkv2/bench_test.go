@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/planbridge/planbridge/internal/adapter/seamtest"
-	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/prc/internal/seamtest"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/planbridge/planbridge/internal/adapter/seamtest"
+	"github.com/planbridge/planbridge/prc/internal/seamtest"
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 

@@ -4,9 +4,9 @@ package sdkv2
 import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/planbridge/planbridge/internal/adapter/sdk"
-	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/prc/internal/sdk"
 )
 
 // New returns the provider that newProvider makes. The function is called once for each instance and

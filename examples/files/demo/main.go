@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/planbridge/planbridge/internal/tour"
+	"github.com/planbridge/planbridge/internal/dev/tour"
 )
 
 func main() { tour.Main("files", "1.0.0", run) }

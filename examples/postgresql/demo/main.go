@@ -5,9 +5,9 @@ package main
 import (
 	"crypto/rand"
 
-	"github.com/planbridge/planbridge/internal/pgserver"
-	"github.com/planbridge/planbridge/internal/toolchain"
-	"github.com/planbridge/planbridge/internal/tour"
+	"github.com/planbridge/planbridge/internal/dev/pgserver"
+	"github.com/planbridge/planbridge/internal/dev/toolchain"
+	"github.com/planbridge/planbridge/internal/dev/tour"
 )
 
 func main() {

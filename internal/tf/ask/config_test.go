@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	st "github.com/planbridge/planbridge/internal/shape/shapetest"
+	st "github.com/planbridge/planbridge/internal/fixture/shapetest"
 	"github.com/planbridge/planbridge/internal/tf/ask"
-	"github.com/planbridge/planbridge/internal/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
 )
 
 func TestCheckConfigEnforcesRequiredAndCounts(t *testing.T) {

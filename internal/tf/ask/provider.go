@@ -9,10 +9,10 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/tf/diag"
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // Provider is a running provider. It is safe for concurrent use.

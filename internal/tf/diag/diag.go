@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // Diagnostic is an error or a warning about a resource. A provider's may quote secrets.

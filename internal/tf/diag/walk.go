@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // Walk collects the faults that a check finds on its way through a value. They never quote the value.

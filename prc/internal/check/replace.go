@@ -2,8 +2,8 @@ package check
 
 import (
 	"github.com/planbridge/planbridge/internal/tf/diag"
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // ReplacePaths returns the RequiresReplace paths that lead nowhere, before or after a change. To pass

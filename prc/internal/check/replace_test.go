@@ -3,8 +3,8 @@ package check
 import (
 	"testing"
 
-	"github.com/planbridge/planbridge/internal/tfschema"
-	"github.com/planbridge/planbridge/internal/tfvalue"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 func TestAPathThatOnlyOneSideHasForcesAReplacementEvenIfNull(t *testing.T) {

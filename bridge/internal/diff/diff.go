@@ -1,0 +1,231 @@
+// Package diff shows a Terraform plan as Pulumi's detailed diff.
+package diff
+
+import (
+	"slices"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
+	"github.com/planbridge/planbridge/prc"
+)
+
+const (
+	kindAdd    = pulumirpc.PropertyDiff_ADD
+	kindDelete = pulumirpc.PropertyDiff_DELETE
+	kindUpdate = pulumirpc.PropertyDiff_UPDATE
+)
+
+// Entry is one changed property. Its path indexes the old outputs and the new inputs.
+type Entry struct {
+	Path prop.Path
+	// Kind is ADD, DELETE or UPDATE.
+	Kind     pulumirpc.PropertyDiff_Kind
+	Replaces bool
+
+	// source is the Terraform path, up to the first set.
+	source tfvalue.Path
+	// incidental marks a change that the program did not ask for: a computed value, or null for empty.
+	incidental bool
+}
+
+// Of returns what a plan changes. Incidental changes are left out, unless they force a replacement or
+// are all that there is: the engine shows new values from the inputs, which do not have them.
+func Of(root *shape.Node, plan *prc.Plan, olds, news *structpb.Value) []Entry {
+	var d differ
+	d.value(site{
+		node: root, olds: olds, news: news,
+		before: tfvalue.Value(plan.Prior.Value), after: tfvalue.Value(plan.InPlace), config: tfvalue.Value(plan.Config),
+	})
+	for _, cause := range plan.ReplacedBy {
+		d.markReplacement(root, cause)
+	}
+	if plan.Action == prc.Update && !d.foundRequested() {
+		return d.entries
+	}
+	return slices.DeleteFunc(d.entries, func(e Entry) bool { return e.incidental && !e.Replaces })
+}
+
+// site is one position, in every form that it has.
+type site struct {
+	node                  *shape.Node
+	before, after, config tfvalue.Value
+	olds, news            *structpb.Value
+	path                  prop.Path
+	source                tfvalue.Path
+	insideSet, computed   bool
+}
+
+type differ struct{ entries []Entry }
+
+func (d *differ) foundRequested() bool {
+	return slices.ContainsFunc(d.entries, func(e Entry) bool { return !e.incidental })
+}
+
+func (d *differ) add(s site, kind pulumirpc.PropertyDiff_Kind) {
+	incidental := s.computed || !tfvalue.Drifted(s.before, s.after)
+	d.entries = append(d.entries, Entry{Path: s.path, Kind: kind, source: s.source, incidental: incidental})
+}
+
+// markReplacement marks the entries on a cause's path. Requested ones are enough where there are any.
+func (d *differ) markReplacement(root *shape.Node, cause tfvalue.Path) {
+	for _, incidental := range []bool{false, true} {
+		marked := false
+		for i, e := range d.entries {
+			if n := min(len(cause), len(e.source)); e.incidental == incidental && slices.Equal(cause[:n], e.source[:n]) {
+				d.entries[i].Replaces, marked = true, true
+			}
+		}
+		if marked {
+			return
+		}
+	}
+	// A write-only attribute is null on both sides.
+	if path := root.PulumiPath(cause); len(path) > 0 {
+		d.entries = append(d.entries, Entry{Path: path, Kind: kindUpdate, Replaces: true, source: cause})
+	}
+}
+
+func (d *differ) value(s site) {
+	// SDKv2 plans a whole set as unknown for one unknown element, and the engine would then compare the
+	// known ones by position.
+	if s.after.IsUnknown() && s.config.Kind() == tfschema.Set && s.config.HasUnknown() && s.node != nil && len(s.node.Elem.Fields) == 0 {
+		s.after = s.config
+	}
+	if s.before.Equal(s.after) {
+		return
+	}
+	switch before, after := s.before.Concrete(), s.after.Concrete(); {
+	case before.IsVacant() && (before.IsNull() || !after.IsVacant()):
+		d.add(s, kindAdd)
+	case after.IsVacant():
+		d.add(s, kindDelete)
+	case s.opaque():
+		d.whole(s)
+	default:
+		d.inside(s)
+	}
+}
+
+// opaque reports whether the change has no parts, or has some that no path may name.
+func (s site) opaque() bool {
+	before, after := s.before.Concrete(), s.after.Concrete()
+	_, wasSecret := prop.Reveal(s.olds)
+	_, isSecret := prop.Reveal(s.news)
+	unspellable := func(key string) bool { return !prop.Spellable(key) }
+	return wasSecret || isSecret || s.node != nil && s.node.Secret || before.Len() == 0 || kindShown(before) != kindShown(after) ||
+		slices.ContainsFunc(before.Keys(), unspellable) || slices.ContainsFunc(after.Keys(), unspellable)
+}
+
+// kindShown is a value's kind as far as Pulumi shows it. A dynamic value can change its own.
+func kindShown(v tfvalue.Value) tfschema.Kind {
+	switch v.Kind() {
+	case tfschema.Object:
+		return tfschema.Map
+	case tfschema.Tuple:
+		return tfschema.List
+	}
+	return v.Kind()
+}
+
+// whole reports an opaque change as one update, which is incidental if all its parts are.
+func (d *differ) whole(s site) {
+	if before := s.before.Concrete(); before.Len() > 0 && kindShown(before) == kindShown(s.after.Concrete()) {
+		var parts differ
+		parts.inside(s)
+		s.computed = s.computed || len(parts.entries) > 0 && !parts.foundRequested()
+	}
+	d.add(s, kindUpdate)
+}
+
+func (d *differ) inside(s site) {
+	s.olds, s.news = prop.Plain(s.olds), prop.Plain(s.news)
+	if s.before.Kind() == tfschema.Dynamic {
+		s.node, s.before, s.after, s.config = nil, s.before.Concrete(), s.after.Concrete(), s.config.Concrete()
+	}
+	count := len(d.entries)
+	switch kind := s.before.Kind(); {
+	case s.node != nil && s.node.Flatten:
+		d.flattened(s)
+	case kind == tfschema.Set:
+		d.set(s)
+	case kind == tfschema.Map || kind == tfschema.Object:
+		d.keyed(s)
+	default:
+		for i := range max(s.before.Len(), s.after.Len()) {
+			d.element(s.at(i), i < s.before.Len(), i < s.after.Len())
+		}
+	}
+	// Only a hidden part differs, such as the type of a dynamic value.
+	if len(d.entries) == count && len(s.path) > 0 {
+		d.add(s, kindUpdate)
+	}
+}
+
+func (d *differ) flattened(s site) {
+	if s.before.Len() > 1 || s.after.Len() > 1 {
+		return
+	}
+	only := s.at(0)
+	only.path, only.olds, only.news = s.path, s.olds, s.news
+	d.value(only)
+}
+
+func (d *differ) keyed(s site) {
+	for i, key := range s.before.Keys() {
+		if after, kept := s.after.Lookup(key); !kept || !after.Equal(s.before.At(i)) {
+			d.element(s.under(key), true, kept)
+		}
+	}
+	for _, key := range s.after.Keys() {
+		if _, had := s.before.Lookup(key); !had {
+			d.element(s.under(key), false, true)
+		}
+	}
+}
+
+// element compares what may be missing on one side. Coming or going is a change even for an empty one.
+func (d *differ) element(s site, had, has bool) {
+	switch {
+	case s.node != nil && s.node.Hidden:
+	case had && has:
+		d.value(s)
+	case has:
+		d.entries = append(d.entries, Entry{Path: s.path, Kind: kindAdd, source: s.source, incidental: s.computed})
+	default:
+		d.entries = append(d.entries, Entry{Path: s.path, Kind: kindDelete, source: s.source, incidental: s.computed})
+	}
+}
+
+func (s site) at(i int) site {
+	s.insideSet = s.insideSet || s.before.Kind() == tfschema.Set
+	if s.node != nil {
+		s.node = s.node.Child(i)
+	}
+	if !s.insideSet {
+		s.source = s.source.Index(i)
+	}
+	s.path, s.olds, s.news = s.path.Index(i), prop.At(s.olds, i), prop.At(s.news, i)
+	s.before, s.after, s.config = s.before.At(i), s.after.At(i), s.config.At(i)
+	return s
+}
+
+func (s site) under(key string) site {
+	name := key
+	s.before, s.after, s.config = s.before.Get(key), s.after.Get(key), s.config.Get(key)
+	if field := s.node.Attribute(key); field != nil {
+		s.node, name = field, field.Name
+		s.computed = s.computed || !field.Input || field.Schema.Computed && (s.config.IsNull() || field.Schema.IsBlock() && s.config.IsVacant())
+	} else if s.node != nil {
+		s.node = s.node.Elem
+	}
+	if !s.insideSet {
+		s.source = s.source.Key(key)
+	}
+	s.path, s.olds, s.news = s.path.Key(name), prop.Get(s.olds, name), prop.Get(s.news, name)
+	return s
+}

@@ -1,0 +1,146 @@
+package pin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/planbridge/planbridge/internal/diskcache"
+)
+
+const (
+	// checksumFile, in a folder of the store, holds the executable's checksum as Terraform delivered it.
+	checksumFile = "checksum"
+	draftPrefix  = "draft-"
+	// A draft of this age was left by a run that was killed.
+	draftLife = 24 * time.Hour
+)
+
+// Fetch has Terraform or OpenTofu install a provider, and pins what it chose. The version may be a
+// constraint, or empty for the newest.
+func Fetch(ctx context.Context, address, version string) (Pin, error) {
+	return install(ctx, Pin{Address: address, Version: version})
+}
+
+// folder returns the pin's place in the store. Two mirrors may differ on one version, so the checksum counts.
+func (p Pin) folder() string {
+	return string(diskcache.For("providers-1", p.Address, p.Version, p.Checksum))
+}
+
+func (p Pin) fetched(ctx context.Context) (string, error) {
+	if executable, err := p.stored(); err == nil {
+		return executable, nil
+	}
+	if p.Platform != thisPlatform && len(p.Hashes) == 0 {
+		return "", fmt.Errorf("%s has a checksum for %s only; add the package again on this machine", p.Address, p.Platform)
+	}
+	if _, err := install(ctx, p); err != nil {
+		return "", err
+	}
+	return p.stored()
+}
+
+// stored returns the store's copy. With an error, there is none or it is damaged.
+func (p Pin) stored() (string, error) {
+	if p.folder() == "" {
+		return "", errNoCache
+	}
+	executable, err := installedIn(p.folder())
+	if err == nil {
+		_, err = exec.LookPath(executable)
+	}
+	if err != nil {
+		return "", err
+	}
+	if p.Platform != thisPlatform {
+		delivered, err := os.ReadFile(filepath.Join(p.folder(), checksumFile))
+		if err != nil {
+			return "", err
+		}
+		p.Checksum = string(delivered)
+	}
+	return executable, p.verify(executable)
+}
+
+var errNoCache = errors.New("there is no cache directory to keep the provider in; set HOME")
+
+// install fills a pin's folder. A pin with no checksum yet is completed from what arrives.
+func install(ctx context.Context, p Pin) (Pin, error) {
+	if p.folder() == "" {
+		return p, errNoCache
+	}
+	store := filepath.Dir(p.folder())
+	if err := os.MkdirAll(store, 0o700); err != nil {
+		return p, err
+	}
+	dropOldDrafts(store)
+	draft, err := os.MkdirTemp(store, draftPrefix)
+	if err != nil {
+		return p, err
+	}
+	defer os.RemoveAll(draft)
+	module := filepath.Join(draft, "new")
+	if err := os.Mkdir(module, 0o700); err != nil {
+		return p, err
+	}
+
+	arrived, err := terraformInit(ctx, module, p)
+	if err != nil {
+		return p, fmt.Errorf("fetching %s failed: %w", p.describe(), err)
+	}
+	if p.Checksum == "" {
+		p = arrived
+	}
+	if p.Platform == thisPlatform && arrived.Checksum != p.Checksum {
+		return p, fmt.Errorf("the copy of %s that was fetched is not the executable that was added: its checksum is %s, not %s",
+			p.describe(), arrived.Checksum, p.Checksum)
+	}
+	if err := os.WriteFile(filepath.Join(module, checksumFile), []byte(arrived.Checksum), 0o600); err != nil {
+		return p, err
+	}
+	return p, p.adopt(module, filepath.Join(draft, "damaged"))
+}
+
+// adopt moves a module into place, unless a sound one is there, which another process may be running.
+// A damaged one is moved to the bin.
+func (p Pin) adopt(module, bin string) error {
+	if os.Rename(module, p.folder()) == nil {
+		return nil
+	}
+	// Of two runs that found the same damage, the second must not throw out the first one's repair.
+	turn := flock.New(p.folder() + ".lock")
+	_ = turn.Lock() // a file system with no locks still gets its repair
+	defer turn.Close()
+	if _, err := p.stored(); err == nil {
+		return nil
+	}
+	_ = os.Rename(p.folder(), bin) // if it stays, the next step says so
+	err := os.Rename(module, p.folder())
+	if _, unsound := p.stored(); unsound == nil {
+		return nil // also if a run that needed no turn filled the gap
+	}
+	return err
+}
+
+func dropOldDrafts(store string) {
+	entries, _ := os.ReadDir(store)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), draftPrefix) && time.Since(info.ModTime()) > draftLife {
+			_ = os.RemoveAll(filepath.Join(store, entry.Name())) // a later fetch tries again
+		}
+	}
+}
+
+func (p Pin) describe() string {
+	if p.Version == "" {
+		return p.Address
+	}
+	return p.Address + " " + p.Version
+}

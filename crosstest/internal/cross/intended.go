@@ -1,0 +1,253 @@
+package cross
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"github.com/zclconf/go-cty/cty"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/crosstest/internal/trace"
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
+	"github.com/planbridge/planbridge/internal/tf/sdkprivate"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
+)
+
+// Intended is a difference that the comparison lets pass. Each is a heading of docs/differences.md,
+// which gives the reason, and this file holds them all.
+type Intended string
+
+// The intended differences.
+const (
+	TimeoutsOption     Intended = "Timeouts are an option"
+	IgnoredValue       Intended = "An ignored field's own value never arrives"
+	ReplacedPrivate    Intended = "A replacement's delete gets the old private data"
+	DeleteNotPreviewed Intended = "A delete is planned when it runs"
+	UpdateAfterFailure Intended = "An update follows a failed one"
+	DependentGuessed   Intended = "A dependent is planned with whole inputs unknown"
+	NoIdentity         Intended = "OpenTofu 1.11 has no resource identity"
+	ReadForIdentity    Intended = "An object with no identity is read before each plan"
+	SavedOnlyOnChange  Intended = "Upgraded state is saved with the next change"
+	SparedByKnownValue Intended = "A replacement is decided again once its values are known"
+	SecrecyOnly        Intended = "A change of secrecy alone is an update by each tool's own rule"
+	SuccessorSpared    Intended = "An old object with the new one's ID is not deleted"
+	PreviewNotBinding  Intended = "A preview does not bind the update"
+)
+
+// An allowance reports whether a difference at a path in a call's field is intended.
+type allowance func(field string, path tfvalue.Path) bool
+
+// excuse notes that a difference was let pass, if it applies.
+func (c *comparison) excuse(which Intended, applies bool) bool {
+	if applies && !slices.Contains(c.Intended, which) {
+		c.Intended = append(c.Intended, which)
+	}
+	return applies
+}
+
+// timeoutsOption allows the timeouts block, and the stored timeouts of operations other than the call's.
+func (c *comparison) timeoutsOption(call *trace.Call, field string, path tfvalue.Path) bool {
+	if !call.Timeouts || len(path) == 0 || !c.setsTimeouts() {
+		return false
+	}
+	otherTimeout := strings.HasSuffix(field, "Private") && path[0].Key == sdkprivate.TimeoutsKey &&
+		(call.Method == trace.Plan || len(path) > 1 && path[1].Key != call.Operation())
+	return c.excuse(TimeoutsOption, otherTimeout || path[0].Key == "timeouts")
+}
+
+func (c *comparison) setsTimeouts() bool {
+	for _, file := range c.member.Files[:c.step+1] {
+		if r := file.Resource(c.address); r != nil && r.HasBlock("timeouts") {
+			return true
+		}
+	}
+	return false
+}
+
+// ignoredValue allows what is at, below or above an ignored path, in a call for which Terraform uses
+// the configuration as written.
+func (c *comparison) ignoredValue(field string, path tfvalue.Path) bool {
+	asWritten := strings.HasSuffix(field, trace.Config)
+	return asWritten && c.ignoredOutput(field, path)
+}
+
+// ignoredOutput is ignoredValue for every field of a call.
+func (c *comparison) ignoredOutput(_ string, path tfvalue.Path) bool {
+	r := c.member.Files[c.step].Resource(c.address)
+	return r != nil && c.excuse(IgnoredValue, slices.ContainsFunc(r.Ignored, func(ignored tfvalue.Path) bool {
+		shared := min(len(path), len(ignored))
+		return slices.Equal(path[:shared], ignored[:shared])
+	}))
+}
+
+// nothingToKeep reports whether Terraform plans with the program's value at an ignored path, because
+// the state lacks the path or the value is an unknown map, and Pulumi therefore plans with another.
+func (c *comparison) nothingToKeep(tf, pu *trace.Resource) bool {
+	r, theirs, ours := c.member.Files[c.step].Resource(c.address), tf.Of(trace.Plan), pu.Of(trace.Plan)
+	if r == nil || len(r.Ignored) == 0 || len(theirs) == 0 || len(ours) == 0 || theirs[0].Operation() == "create" {
+		return false
+	}
+	return c.excuse(IgnoredValue, slices.ContainsFunc(r.Ignored, func(path tfvalue.Path) bool {
+		_, stored := valueAt(theirs[0].Field(trace.PriorState).Value(), path)
+		written, _ := valueAt(theirs[0].Field(trace.Config).Value(), path)
+		arrived, _ := valueAt(ours[0].Field(trace.Config).Value(), path)
+		return (!stored || !written.IsKnown()) && !written.RawEquals(arrived)
+	}))
+}
+
+// valueAt follows a path. A map has every key, as null, and below an unknown value all is unknown.
+func valueAt(v cty.Value, path tfvalue.Path) (_ cty.Value, found bool) {
+	for _, step := range path {
+		key := cty.StringVal(step.Key)
+		if step.IsIndex {
+			key = cty.NumberIntVal(int64(step.Index))
+		}
+		next, diags := hcl.Index(v, key, nil)
+		if diags.HasErrors() {
+			return cty.NullVal(cty.DynamicPseudoType), v.Type().IsMapType()
+		}
+		v = next
+	}
+	return v, true
+}
+
+// replacedPrivate allows the data that Terraform takes from the new object's plan for the old one's
+// delete, and what the SDK reads from it.
+func (c *comparison) replacedPrivate(tf, pu *trace.Call) allowance {
+	differs := !bytes.Equal(tf.Field(trace.PlannedPrivate).Raw, pu.Field(trace.PlannedPrivate).Raw)
+	return func(field string, _ tfvalue.Path) bool {
+		return c.excuse(ReplacedPrivate, field == "PlannedIdentity" || differs && slices.Contains([]string{trace.PlannedPrivate, "Delete.Get", "Delete.Timeout"}, field))
+	}
+}
+
+// successorSpared reports whether Terraform ends a replacement by deleting the ID that it has just made,
+// and Pulumi stops short of that. A type with no ID has its whole state for one.
+func (c *comparison) successorSpared(tf, pu []*trace.Call) bool {
+	if operations(tf) != "create, delete" || operations(pu) != "create" {
+		return false
+	}
+	made, deleted := tf[0].State.Value(), tf[1].Field(trace.PriorState).Value()
+	if made.Type().HasAttribute("id") {
+		made, deleted = made.GetAttr("id"), deleted.GetAttr("id")
+	}
+	return c.excuse(SuccessorSpared, made.RawEquals(deleted))
+}
+
+// action returns Pulumi's action, but none for the update that the engine adds by itself after a failure.
+func (c *comparison) action(tf, pu *trace.Resource) trace.Action {
+	failedBefore := slices.ContainsFunc(c.Pulumi.Steps[:c.step+1], func(s trace.Step) bool { return s.Apply.Error() != "" })
+	if c.excuse(UpdateAfterFailure, failedBefore && tf.Action == trace.None && pu.Action == trace.Update &&
+		pu.DiffResponse.GetChanges() == pulumirpc.DiffResponse_DIFF_NONE) {
+		return trace.None
+	}
+	if c.secrecyOnly(tf, pu) {
+		return tf.Action
+	}
+	return pu.Action
+}
+
+// deleteNotPreviewed reports whether Terraform's plan is a delete's, which is compared with the apply.
+func (c *comparison) deleteNotPreviewed(tf *trace.Resource) bool {
+	return c.excuse(DeleteNotPreviewed, tf.Action == trace.Delete && len(tf.Of(trace.Plan)) > 0)
+}
+
+// dependentGuessed reports whether the engine settled on a replacement before it had checked the inputs.
+func (c *comparison) dependentGuessed(pu *trace.Resource) bool {
+	checked := slices.IndexFunc(pu.Calls, func(call *trace.Call) bool { return call.Method == trace.Validate })
+	return c.excuse(DependentGuessed, pu.Action == trace.ReplaceDeleteFirst && checked > 0 &&
+		!slices.ContainsFunc(pu.Calls[checked:], func(call *trace.Call) bool { return call.RPC.Name == "Diff" }))
+}
+
+// noIdentity allows an identity where OpenTofu sends none.
+func (c *comparison) noIdentity(theirs trace.Field) bool {
+	return c.excuse(NoIdentity, c.openTofu && strings.HasSuffix(theirs.Name, "Identity") && theirs.Raw == nil)
+}
+
+// readForIdentity reports whether Pulumi alone read the object, and only while it lacked its type's identity.
+func (c *comparison) readForIdentity(tf, pu *trace.Resource) bool {
+	reads := pu.Of(trace.Read)
+	return c.excuse(ReadForIdentity, len(tf.Of(trace.Read)) == 0 && len(reads) > 0 &&
+		!slices.ContainsFunc(reads, func(read *trace.Call) bool { return !read.LacksIdentity }))
+}
+
+// savedOnlyOnChange allows another stored form of the same upgraded state, unless the given step wrote it.
+func (c *comparison) savedOnlyOnChange(step int) allowance {
+	return func(field string, _ tfvalue.Path) bool {
+		done := c.Pulumi.Steps[max(step, 0)].Apply.Resource(c.address)
+		written := len(done.Of(trace.Apply))+len(done.Of(trace.Read)) > 0
+		return c.excuse(SavedOnlyOnChange, !written && field != "UpgradedState")
+	}
+}
+
+// sparedByKnownValue reports whether an unknown value forced a replacement that its known one did not.
+func (c *comparison) sparedByKnownValue(previewed, applied *trace.Resource) bool {
+	return c.excuse(SparedByKnownValue,
+		previewed.Unknowns && previewed.Action.Replaces() && applied.DiffResponse != nil && len(applied.DiffResponse.GetReplaces()) == 0)
+}
+
+// failsWithKnownValue reports whether the plan for the old object failed once the values were known.
+// Terraform does not make that plan.
+func (c *comparison) failsWithKnownValue(pu trace.Step) bool {
+	previewed, applied := pu.Plan.Resource(c.address), pu.Apply.Resource(c.address)
+	return c.excuse(SparedByKnownValue, previewed.Unknowns && previewed.Action.Replaces() && pu.Apply.Error() != "" &&
+		applied.DiffResponse == nil && len(applied.Of(trace.Plan)) == 1)
+}
+
+// previewNotBinding reports whether Terraform refused an apply because it was planned otherwise before.
+func (c *comparison) previewNotBinding(applied *trace.Phase) bool {
+	return c.excuse(PreviewNotBinding, strings.Contains(applied.Error(), "Provider produced inconsistent final plan"))
+}
+
+// hiddenUntilKnown reports whether a plan with unknown values was empty, and the one with them known is not.
+func (c *comparison) hiddenUntilKnown(planned, previewed, applied *trace.Resource) bool {
+	empty := planned.Action == trace.None || onlyMarksMove(planned)
+	return c.excuse(PreviewNotBinding, previewed.Unknowns && empty && len(applied.Of(trace.Apply)) > 0)
+}
+
+// secrecyOnly reports whether one side alone updates, though the provider plans no change: Terraform when
+// its marks move, or Pulumi, naming no property, when the program's sensitive calls change its secrets.
+func (c *comparison) secrecyOnly(tf, pu *trace.Resource) bool {
+	moved := pu.Action == trace.None && onlyMarksMove(tf)
+	if tf.Action == trace.None && pu.Action == trace.Update {
+		texts := c.member.Steps[max(c.step-1, 0)].HCL + c.member.Steps[c.step].HCL
+		moved = strings.Contains(texts, "sensitive(") && len(pu.DiffResponse.GetDetailedDiff()) == 0 && !proto.Equal(
+			secretsOf(structpb.NewStructValue(pu.DiffRequest.GetOldInputs())), secretsOf(structpb.NewStructValue(pu.DiffRequest.GetNews())))
+	}
+	return c.excuse(SecrecyOnly, moved)
+}
+
+// secretsOf returns a value's secrets under their keys and positions, or nil if it has none.
+func secretsOf(v *structpb.Value) *structpb.Value {
+	if _, secret := prop.Reveal(v); secret {
+		return v
+	}
+	found := prop.Fields{}
+	for i, elem := range v.GetListValue().GetValues() {
+		found[strconv.Itoa(i)] = secretsOf(elem)
+	}
+	for key, field := range v.GetStructValue().GetFields() {
+		found[key] = secretsOf(field)
+	}
+	if maps.DeleteFunc(found, func(_ string, v *structpb.Value) bool { return v == nil }); len(found) == 0 {
+		return nil
+	}
+	return prop.Object(found)
+}
+
+func onlyMarksMove(tf *trace.Resource) bool {
+	return tf.Action == trace.Update && tf.Change != nil &&
+		reflect.DeepEqual(tf.Change.Change.Before, tf.Change.Change.After) && !hasTrue(tf.Change.Change.AfterUnknown)
+}
+
+func hasTrue(marks any) bool {
+	text, _ := json.Marshal(marks)
+	return bytes.Contains(text, []byte("true"))
+}

@@ -1,0 +1,78 @@
+package hclstep
+
+import (
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+)
+
+// This file takes names and flattening from the bridge's shapes, and nothing from its conversion.
+
+var primitives = map[tfschema.Kind]cty.Type{tfschema.String: cty.String, tfschema.Number: cty.Number, tfschema.Bool: cty.Bool}
+
+// Spell writes a Terraform value as a Pulumi program would. What does not fit the node stays as it is,
+// for the bridge to refuse. A nil node renames nothing.
+func Spell(node *shape.Node, v cty.Value) *structpb.Value {
+	if plain, marks := v.Unmark(); len(marks) > 0 {
+		return prop.Secret(Spell(node, plain))
+	}
+	if node != nil && primitives[node.Schema.Kind] != cty.NilType {
+		if converted, err := convert.Convert(v, primitives[node.Schema.Kind]); err == nil {
+			v = converted // a typed SDK has no "80" for a number
+		}
+	}
+	switch t := v.Type(); {
+	case !v.IsKnown():
+		return prop.Unknown()
+	case v.IsNull():
+		return structpb.NewNullValue()
+	case t == cty.String:
+		return structpb.NewStringValue(v.AsString())
+	case t == cty.Bool:
+		return structpb.NewBoolValue(v.True())
+	case t == cty.Number:
+		number, _ := v.AsBigFloat().Float64()
+		return structpb.NewNumberValue(number)
+	case t.IsObjectType() || t.IsMapType():
+		return prop.Object(spellFields(node, v))
+	}
+	var elems []*structpb.Value
+	for i, elem := range v.AsValueSlice() {
+		elems = append(elems, Spell(Element(node, i), elem))
+	}
+	// An empty list is how a program tells a flattened attribute's empty from its absent.
+	if node != nil && node.Flatten && (len(elems) == 1 || len(elems) == 0 && node.Schema.IsBlock()) {
+		return append(elems, structpb.NewNullValue())[0]
+	}
+	return prop.Array(elems...)
+}
+
+func spellFields(node *shape.Node, v cty.Value) prop.Fields {
+	fields := prop.Fields{}
+	for key, elem := range v.AsValueMap() {
+		switch field := node.Attribute(key); {
+		case field == nil:
+			fields[key] = Spell(Element(node, -1), elem)
+		case !field.Hidden:
+			if spelled := Spell(field, elem); !prop.IsNull(spelled) {
+				fields[field.Name] = spelled
+			}
+		}
+	}
+	return fields
+}
+
+// Element returns the node of a collection's i-th element, or nil.
+func Element(node *shape.Node, i int) *shape.Node {
+	switch {
+	case node == nil:
+		return nil
+	case node.Schema.Kind == tfschema.Tuple && 0 <= i && i < len(node.Fields):
+		return node.Fields[i]
+	}
+	return node.Elem
+}

@@ -1,0 +1,130 @@
+package pulumiside
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"github.com/zclconf/go-cty/cty"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/crosstest/internal/hclstep"
+	"github.com/planbridge/planbridge/crosstest/internal/trace"
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+)
+
+// reader reads outputs back under Terraform's names.
+type reader struct {
+	// exposed collects the paths of Sensitive values that are not secret.
+	exposed []string
+	// forComparison marks sets as unordered.
+	forComparison bool
+}
+
+func (r *reader) read(node *shape.Node, v *structpb.Value, path string, inSecret bool) cty.Value {
+	v, secret := prop.Reveal(v)
+	switch {
+	case prop.IsUnknown(v):
+		return cty.DynamicVal
+	case prop.IsNull(v):
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	if node != nil && node.Secret && !secret && !inSecret {
+		r.exposed, inSecret = append(r.exposed, path), true
+	}
+	inSecret = inSecret || secret
+	if node != nil && node.Flatten {
+		return cty.TupleVal([]cty.Value{r.read(node.Elem, v, path, inSecret)})
+	}
+	switch kind := v.GetKind().(type) {
+	case *structpb.Value_StringValue:
+		return cty.StringVal(kind.StringValue)
+	case *structpb.Value_BoolValue:
+		return cty.BoolVal(kind.BoolValue)
+	case *structpb.Value_NumberValue:
+		return cty.NumberFloatVal(kind.NumberValue)
+	case *structpb.Value_StructValue:
+		return cty.ObjectVal(r.fields(node, kind.StructValue.GetFields(), path, inSecret))
+	}
+	var elems []cty.Value
+	for i, elem := range v.GetListValue().GetValues() {
+		elems = append(elems, r.read(hclstep.Element(node, i), elem, path, inSecret))
+	}
+	if r.forComparison && node != nil && node.Schema.Kind == tfschema.Set {
+		return cty.TupleVal(elems).Mark(trace.Unordered)
+	}
+	return cty.TupleVal(elems)
+}
+
+func (r *reader) fields(node *shape.Node, from prop.Fields, path string, inSecret bool) map[string]cty.Value {
+	fields := map[string]cty.Value{}
+	if node == nil || node.Schema.Kind != tfschema.Object {
+		for key, elem := range from {
+			fields[key] = r.read(hclstep.Element(node, -1), elem, path, inSecret)
+		}
+		return fields
+	}
+	for _, field := range node.Fields {
+		// A resource's ID does not travel with its outputs.
+		if name := field.Schema.Name; !field.Hidden && (path != "" || field.Name != "id") {
+			fields[name] = r.read(field, from[field.Name], shape.JoinPath(path, name), inSecret)
+		}
+	}
+	return fields
+}
+
+// noteOutputs records what the program was given for a resource.
+func noteOutputs(into *trace.Resource, root *shape.Node, outputs *structpb.Struct) {
+	r := reader{forComparison: true}
+	into.Outputs = outputs
+	into.Shown = r.read(root, prop.Object(outputs.GetFields()), "", false)
+	into.Exposed = slices.Compact(r.exposed)
+	into.Show = func(state cty.Value) cty.Value {
+		return (&reader{forComparison: true}).read(root, hclstep.Spell(root, flattenable(root, state)), "", true)
+	}
+}
+
+// flattenable returns a state with what outputs can show of each flattened list: its first element, or
+// null. SDKv2 can leave more than MaxItems.
+func flattenable(node *shape.Node, v cty.Value) cty.Value {
+	switch t := v.Type(); {
+	case node == nil || v.IsNull() || !v.IsKnown() || !v.CanIterateElements():
+		return v
+	case t.IsObjectType() || t.IsMapType():
+		fields := v.AsValueMap()
+		for key, field := range fields {
+			fields[key] = flattenable(cmp.Or(node.Attribute(key), node.Elem), field)
+		}
+		return cty.ObjectVal(fields)
+	}
+	elems := v.AsValueSlice()
+	for i, elem := range elems {
+		elems[i] = flattenable(hclstep.Element(node, i), elem)
+	}
+	if !node.Flatten {
+		return cty.TupleVal(elems)
+	} else if len(elems) == 0 {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	return cty.TupleVal(elems[:1])
+}
+
+// forcing returns the top-level attributes that a diff marks as replacing.
+func forcing(root *shape.Node, diff *pulumirpc.DiffResponse) []string {
+	names := slices.Clone(diff.GetReplaces())
+	for path, change := range diff.GetDetailedDiff() {
+		if strings.HasSuffix(change.GetKind().String(), "_REPLACE") {
+			names = append(names, path)
+		}
+	}
+	for i, name := range names {
+		if path, err := prop.ParsePath(name); err == nil && len(path) > 0 && root.Field(path[0].Key) != nil {
+			names[i] = root.Field(path[0].Key).Schema.Name
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -1,0 +1,209 @@
+package generated_test
+
+import (
+	"flag"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/crosstest/internal/cross"
+	. "github.com/planbridge/planbridge/internal/fixture/casegen"
+	"github.com/planbridge/planbridge/internal/fixture/casegen/framework"
+	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/prc/protocol"
+	"github.com/planbridge/planbridge/prc/sdkv2"
+)
+
+var (
+	seedsFlag  = flag.String("seeds", "", "the `seeds` to run in place of the usual sample, such as 0-9999 or 7,20-29")
+	batchFlag  = flag.Int("batch", 200, "how many cases share the runs of each CLI")
+	replanFlag = flag.Bool("replan", false, "plan each step a second time, after its apply")
+	printFlag  = flag.Bool("print", false, "print the cases as Go, and run none")
+	shrinkFlag = flag.Int("shrink", 1, "how many failing cases to shrink")
+)
+
+// dialect is a library that providers are written with.
+type dialect struct {
+	draw     func(seed int) Case
+	provider func(step int, cases []Case) prc.Provider
+}
+
+var (
+	withSDK = dialect{SDK, func(step int, cases []Case) prc.Provider {
+		return sdkv2.New(func() *schema.Provider { return SDKProvider(step, cases...) })
+	}}
+	withFramework = dialect{Framework, func(step int, cases []Case) prc.Provider {
+		return protocol.New6(func() tfprotov6.ProviderServer { return framework.Server(step, cases...) })
+	}}
+)
+
+func TestGeneratedSDKCases(t *testing.T) { withSDK.runSeeds(t, "0-499") }
+
+func TestGeneratedFrameworkCases(t *testing.T) { withFramework.runSeeds(t, "0-124") }
+
+func seeds(t *testing.T, usual string) (all []int) {
+	if *seedsFlag != "" {
+		usual = *seedsFlag
+	}
+	for part := range strings.SplitSeq(usual, ",") {
+		var from, to int
+		if n, _ := fmt.Sscanf(part, "%d-%d", &from, &to); n == 1 {
+			to = from
+		} else if n == 0 || to < from {
+			t.Fatalf("-seeds has %q, which is neither a seed nor a range such as 0-9999", part)
+		}
+		for seed := from; seed <= to; seed++ {
+			all = append(all, seed)
+		}
+	}
+	return all
+}
+
+func (d dialect) runSeeds(t *testing.T, usual string) {
+	if *printFlag {
+		for _, seed := range seeds(t, usual) {
+			fmt.Printf("%#v\n", d.draw(seed))
+		}
+		return
+	}
+	total, shrunk := tally{intended: map[cross.Intended]int{}}, 0
+	for batch := range slices.Chunk(seeds(t, usual), *batchFlag) {
+		cases := make([]Case, len(batch))
+		for i, seed := range batch {
+			cases[i] = d.draw(seed)
+		}
+		for i, result := range d.run(t, cases) {
+			if total.add(cases[i], result); result.Rejected != "" && *seedsFlag != "" {
+				t.Logf("seed %d is refused by both sides: %.300q", batch[i], result.Rejected)
+			}
+			if len(result.Differences) == 0 {
+				continue
+			}
+			if random(result) {
+				t.Logf("seed %d proves nothing, as the provider answered one request in two ways", batch[i])
+				continue
+			}
+			t.Errorf("seed %d differs:\n%s\n%#v", batch[i], report(cases[i], result), cases[i])
+			if shrunk++; shrunk <= *shrinkFlag {
+				t.Log(d.explain(t, cases[i]))
+			}
+		}
+		t.Logf("up to seed %d: %s", batch[len(batch)-1], total)
+	}
+	// A generator that Terraform mostly refuses would pass without proving anything.
+	if total.cases >= 100 && total.accepted*100 < total.cases*85 {
+		t.Errorf("Terraform accepted too few cases: %s", total)
+	}
+	if total.random > 2+total.cases/500 {
+		t.Errorf("too many cases are random for that to be the SDK's doing: %s", total)
+	}
+}
+
+var (
+	aCall    = regexp.MustCompile(`: (\w+ResourceChange|ReadResource|UpgradeResourceState|ValidateResourceConfig) `)
+	anAnswer = regexp.MustCompile(`(\.Get|PlanResourceChange PlannedState| NewState)$`)
+)
+
+// random reports whether the calls first differ in what the provider made of equal requests. Where two
+// elements of a set have one hash, SDKv2 keeps whichever a Go map yields last.
+func random(result cross.Result) bool {
+	i := slices.IndexFunc(result.Differences, func(d cross.Difference) bool { return aCall.MatchString(d.Where) })
+	return i >= 0 && anAnswer.MatchString(result.Differences[i].Where) && !slices.Contains(result.Intended, cross.IgnoredValue)
+}
+
+type tally struct {
+	cases, accepted, different, random, steps, diffs int
+	intended                                         map[cross.Intended]int
+}
+
+func (t *tally) add(c Case, result cross.Result) {
+	t.cases++
+	if random(result) {
+		t.random++
+	} else if len(result.Differences) > 0 {
+		t.different++
+	}
+	accepted := true
+	for i, step := range result.Terraform.Steps {
+		if accepted = accepted && step.Error() == ""; i >= result.Previews {
+			continue
+		}
+		t.steps++
+		if change := step.Plan.Resource(c.Address()).Change; change != nil && (change.Change.Actions.Update() || change.Change.Actions.Replace()) {
+			t.diffs++
+		}
+	}
+	if accepted {
+		t.accepted++
+	}
+	for _, which := range result.Intended {
+		t.intended[which]++
+	}
+}
+
+func (t tally) String() string {
+	return fmt.Sprintf("%d cases, %d accepted by Terraform, %d different; %d steps, %d updates and replacements; %d random; intended: %v",
+		t.cases, t.accepted, t.different, t.steps, t.diffs, t.random, t.intended)
+}
+
+// run cross-tests cases in one batch. A detailed diff that belies Terraform's plan is a difference too.
+func (d dialect) run(t *testing.T, cases []Case) []cross.Result {
+	var packages [MaxSteps]bridge.Package
+	for step := range packages {
+		packages[step] = bridge.Package{Name: Prefix, Version: "1.0.0", Upstream: d.provider(step, cases)}
+	}
+	batch := make([]cross.Case, len(cases))
+	for i, c := range cases {
+		batch[i].Name = c.Name
+		for step := range c.Steps {
+			batch[i].Steps = append(batch[i].Steps, cross.Step{Package: &packages[step], HCL: c.HCL(step), Refresh: c.Steps[step].Refresh})
+		}
+	}
+	results, err := cross.Run(t.Context(), cross.Options{Stateless: true, SkipReplan: !*replanFlag}, batch)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, c := range cases {
+		if len(results[i].Differences) == 0 {
+			results[i].Differences = checkDetailedDiffs(c, results[i])
+		}
+	}
+	return results
+}
+
+// explain reruns a failing case alone, and shrinks it for as long as it fails in the same place.
+func (d dialect) explain(t *testing.T, c Case) string {
+	alone := d.run(t, []Case{c})[0]
+	if len(alone.Differences) == 0 {
+		return fmt.Sprintf("alone, it does not differ:\n%#v", c)
+	}
+	small := Shrink(c, func(candidates []Case) (failed []bool) {
+		for batch := range slices.Chunk(candidates, *batchFlag) {
+			for _, result := range d.run(t, batch) {
+				failed = append(failed, len(result.Differences) > 0 && result.Differences[0].Where == alone.Differences[0].Where)
+			}
+		}
+		return failed
+	})
+	return fmt.Sprintf("it shrinks to\n%#v\n%s", small, report(small, d.run(t, []Case{small})[0]))
+}
+
+func report(c Case, result cross.Result) string {
+	result.Rejected = ""
+	text := result.Report()
+	if len(result.Differences) > 0 {
+		d := result.Differences[0]
+		preview := result.Pulumi.Steps[d.Step-1].Plan.Resource(c.Address())
+		text += fmt.Sprint("\ndetailed diff: ", entriesOf(c.RootAt(d.Step-1), preview))
+		if change := result.Terraform.Steps[d.Step-1].Plan.Resource(c.Address()).Change; change != nil {
+			text += fmt.Sprint("\nTerraform's causes of replacement: ", change.Change.ReplacePaths)
+		}
+	}
+	return text
+}

@@ -1,0 +1,183 @@
+package pkgschema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/pulumi/surface"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+)
+
+// describer spells one member, or the provider's settings.
+type describer struct {
+	kind     shape.Kind
+	typeName string
+	docs     func(kind shape.Kind, typeName, path string) string
+}
+
+func describerOf(m surface.Member, info Info) describer { return describer{m.Kind, m.Name, info.Docs} }
+
+func (d describer) description(schema *tfschema.Node, path string) string {
+	if schema.Description == "" && d.docs != nil {
+		return text(d.docs(d.kind, d.typeName, path))
+	}
+	return text(schema.Description)
+}
+
+func (d describer) config(root *surface.Object) configSpec {
+	inputs := d.inputs(root)
+	return configSpec{inputs.Properties, inputs.Required}
+}
+
+// provider has only strings as outputs, since SDKs send every other setting as JSON text.
+func (d describer) provider(root *surface.Object) resourceSpec {
+	inputs := d.inputs(root)
+	spec := resourceSpec{
+		objectSpec:      objectSpec{Type: "object", Properties: properties{}},
+		Description:     "The provider's settings, for resources that do not use the stack's configuration.",
+		InputProperties: inputs.Properties, RequiredInputs: inputs.Required,
+	}
+	for name, property := range inputs.Properties {
+		if property.Type == "string" {
+			spec.Properties[name] = property
+		}
+	}
+	return spec
+}
+
+func (d describer) resource(m surface.Member) resourceSpec {
+	inputs, outputs := d.inputs(m.Root), d.outputs(m.Root)
+	// Every resource has an id already.
+	delete(outputs.Properties, "id")
+	outputs.Required = slices.DeleteFunc(outputs.Required, func(name string) bool { return name == "id" })
+	if m.Override.ReplaceUnready != nil {
+		inputs.Properties[shape.ReplaceUnreadyInput] = &propertySpec{
+			typeSpec:    typeSpec{Type: "boolean"},
+			Description: "Replace the object when its stored state shows that it is not ready.",
+		}
+	}
+	spec := resourceSpec{
+		objectSpec: *outputs, Description: d.description(m.Root.Schema, ""), DeprecationMessage: line(m.Root.Schema.Deprecated),
+		InputProperties: inputs.Properties, RequiredInputs: inputs.Required,
+		StateInputs: &objectSpec{Type: "object", Properties: outputs.Properties},
+	}
+	for _, alias := range m.Override.Aliases {
+		spec.Aliases = append(spec.Aliases, aliasSpec{alias})
+	}
+	_, class := shape.SplitToken(m.Token)
+	renameForCSharp(class, outputs.Properties)
+	return spec
+}
+
+func (d describer) function(m surface.Member) functionSpec {
+	result := m.Result
+	if result == nil {
+		result = m.Root
+	}
+	spec := functionSpec{Description: d.description(m.Root.Schema, ""), DeprecationMessage: line(m.Root.Schema.Deprecated)}
+	if inputs := d.inputs(m.Root); len(inputs.Properties) > 0 {
+		spec.Inputs = inputs
+	}
+	if outputs := d.outputs(result); len(outputs.Properties) > 0 {
+		spec.Outputs = outputs
+		for _, property := range outputs.Properties {
+			property.Secret = property.Secret || m.Kind == shape.Ephemeral
+		}
+	}
+	return spec
+}
+
+// objectType serves as both an input and an output. Only the Node.js generator can be told that more
+// is required of an output.
+func (d describer) objectType(o *surface.Object) *objectSpec {
+	spec := d.outputs(o)
+	_, class := shape.SplitToken(o.Token)
+	renameForCSharp(class, spec.Properties)
+	if o.OutputOnly && d.kind != shape.Resource {
+		return spec
+	}
+	outputs := spec.Required
+	if spec.Required = names(o, (*surface.Property).RequiredInput); !slices.Equal(outputs, spec.Required) {
+		spec.Language = &objectLanguage{}
+		spec.Language.NodeJS.RequiredOutputs = append([]string{}, outputs...)
+	}
+	return spec
+}
+
+// renameForCSharp renames the property that has the name of its class, which C# forbids.
+func renameForCSharp(class string, all properties) {
+	if property := all[strings.ToLower(class[:1])+class[1:]]; property != nil {
+		property.Language = &propertyLanguage{}
+		property.Language.CSharp.Name = class + "Value"
+	}
+}
+
+func names(o *surface.Object, match func(*surface.Property) bool) []string {
+	var matched []string
+	for i := range o.Properties {
+		if match(&o.Properties[i]) {
+			matched = append(matched, o.Properties[i].Name)
+		}
+	}
+	return matched
+}
+
+func (d describer) inputs(o *surface.Object) *objectSpec {
+	spec := &objectSpec{Type: "object", Properties: properties{}, Required: names(o, (*surface.Property).RequiredInput)}
+	for i := range o.Properties {
+		p := &o.Properties[i]
+		if !p.Input {
+			continue
+		}
+		property := d.property(o, p)
+		property.WillReplaceOnChanges = p.Schema.ForceNew && d.kind == shape.Resource
+		if file := p.Override.File; shape.IsArchive(file) {
+			property.typeSpec = typeSpec{Ref: "pulumi.json#/Archive"}
+		} else if file != 0 {
+			property.typeSpec = typeSpec{Ref: "pulumi.json#/Asset"}
+		}
+		if env := p.Override.Env; len(env) > 0 {
+			property.Description = text(property.Description + "\n\nIf unset, it is read from the environment: `" + strings.Join(env, "`, `") + "`.")
+		}
+		spec.Properties[p.Name] = property
+	}
+	return spec
+}
+
+func (d describer) outputs(o *surface.Object) *objectSpec {
+	spec := &objectSpec{Type: "object", Properties: properties{}, Required: names(o, (*surface.Property).RequiredOutput)}
+	for i := range o.Properties {
+		spec.Properties[o.Properties[i].Name] = d.property(o, &o.Properties[i])
+	}
+	return spec
+}
+
+func (d describer) property(o *surface.Object, p *surface.Property) *propertySpec {
+	spec := &propertySpec{
+		typeSpec: innermostType(p), Secret: p.Secret, DeprecationMessage: line(p.Schema.Deprecated),
+		Description: d.description(p.Schema, shape.JoinPath(o.Path, p.Schema.Name)),
+	}
+	for _, collection := range slices.Backward(p.Collections) {
+		if elem := spec.typeSpec; collection == tfschema.Map {
+			spec.typeSpec = typeSpec{Type: "object", AdditionalProperties: &elem}
+		} else {
+			spec.typeSpec = typeSpec{Type: "array", Items: &elem}
+		}
+	}
+	return spec
+}
+
+func innermostType(p *surface.Property) typeSpec {
+	switch kind := p.Innermost.Kind; {
+	case p.Object != nil:
+		return typeSpec{Ref: "#/types/" + p.Object.Token}
+	case p.Innermost.Integer:
+		return typeSpec{Type: "integer"}
+	case kind == tfschema.Bool:
+		return typeSpec{Type: "boolean"}
+	case kind == tfschema.String, kind == tfschema.Number:
+		return typeSpec{Type: kind.String()}
+	}
+	return typeSpec{Ref: "pulumi.json#/Any"}
+}

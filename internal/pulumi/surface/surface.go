@@ -1,0 +1,107 @@
+// Package surface lists what programs see of a package: its members, their properties, and the named
+// object types of generated SDKs. The package schema and the lock file are two spellings of it.
+package surface
+
+import (
+	"github.com/planbridge/planbridge/bridge/override"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
+)
+
+// Package is the whole surface.
+type Package struct {
+	// Provider and Config both describe the provider's settings. Their object types have other names.
+	Provider, Config *Object
+	// Members are in the order of their kinds, then of their Terraform names.
+	Members []Member
+}
+
+// Member is a resource or a function.
+type Member struct {
+	*shape.Type
+	// Root holds the inputs and outputs. Result is nil except for a provider function.
+	Root, Result *Object
+}
+
+// Object is a member's root, or an object type.
+type Object struct {
+	// Token is empty for a root.
+	Token string
+	// Path is the attribute path of the shallowest field that has this type.
+	Path       string
+	Schema     *tfschema.Node
+	Properties []Property
+	// OutputOnly says that the object lies below a field that programs cannot set.
+	OutputOnly bool
+
+	module, name string
+	rank         rank
+	structure    digest
+}
+
+// Property is a field of an object.
+type Property struct {
+	Name     string
+	Schema   *tfschema.Node
+	Override *override.Field
+	// Collections are the lists and maps around the innermost type, outermost first.
+	Collections []tfschema.Kind
+	// Innermost is the type below them, and Object describes it when it is an object.
+	Innermost              *tfschema.Node
+	Object                 *Object
+	Input, Secret, Flatten bool
+}
+
+// RequiredInput reports whether every program must set the property.
+func (p *Property) RequiredInput() bool {
+	filled := p.Override.AutoName != nil || len(p.Override.Env) > 0
+	return p.Input && !filled && p.required()
+}
+
+// RequiredOutput reports whether the property always has a value in outputs.
+func (p *Property) RequiredOutput() bool {
+	s := p.Schema
+	return !s.WriteOnly && (p.required() || s.Computed || !s.Optional && !s.IsBlock())
+}
+
+func (p *Property) required() bool {
+	return p.Schema.Required || p.Schema.IsBlock() && p.Schema.MinItems > 0
+}
+
+// Of resolves every type of a package, and keeps none of the shapes.
+func Of(p *shape.Package) (*Package, error) {
+	config, err := p.Config()
+	if err != nil {
+		return nil, err
+	}
+	var b builder
+	s := &Package{Provider: b.root(config, "index", "Provider"), Config: b.root(config, configModule, "")}
+	for kind := range shape.Function + 1 {
+		for _, t := range p.Types(kind) {
+			resolved, err := t.Resolve()
+			if err != nil {
+				return nil, err
+			}
+			module, name := shape.SplitToken(t.Token)
+			member := Member{Type: t, Root: b.root(resolved.Root, module, name)}
+			if resolved.Result != nil {
+				member.Result = b.root(resolved.Result, module, name+"Result")
+			}
+			s.Members = append(s.Members, member)
+		}
+	}
+	return s, assignTokens(p.Rules.Name, b.objects)
+}
+
+// Types returns the object types that root uses at any depth, each once, shallowest first.
+func (root *Object) Types() []*Object {
+	queue, seen := []*Object{root}, map[string]bool{}
+	for i := 0; i < len(queue); i++ {
+		for _, property := range queue[i].Properties {
+			if o := property.Object; o != nil && !seen[o.Token] {
+				queue, seen[o.Token] = append(queue, o), true
+			}
+		}
+	}
+	return queue[1:]
+}
