@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/planbridge/planbridge/internal/cross"
+	"github.com/planbridge/planbridge/crosstest/internal/cross"
 )
 
 // Each sample has all that its resources refer to. The comparison is the test. The rows, which are
