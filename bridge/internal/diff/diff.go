@@ -41,9 +41,7 @@ func Of(root *shape.Node, plan *prc.Plan, olds, news *structpb.Value) []Entry {
 		node: root, olds: olds, news: news,
 		before: tfvalue.Value(plan.Prior.Value), after: tfvalue.Value(plan.InPlace), config: tfvalue.Value(plan.Config),
 	})
-	for _, cause := range plan.ReplacedBy {
-		d.markReplacement(root, cause)
-	}
+	d.markReplacements(root, plan.ReplacedBy)
 	if plan.Action == prc.Update && !d.foundRequested() {
 		return d.entries
 	}
@@ -55,9 +53,14 @@ type site struct {
 	node                  *shape.Node
 	before, after, config tfvalue.Value
 	olds, news            *structpb.Value
-	path                  prop.Path
-	source                tfvalue.Path
-	insideSet, computed   bool
+	// Siblings share the memory of these two, so an entry takes copies.
+	path                prop.Path
+	source              tfvalue.Path
+	insideSet, computed bool
+}
+
+func (s site) entry(kind pulumirpc.PropertyDiff_Kind, incidental bool) Entry {
+	return Entry{Path: slices.Clone(s.path), Kind: kind, source: slices.Clone(s.source), incidental: incidental}
 }
 
 type differ struct{ entries []Entry }
@@ -68,26 +71,7 @@ func (d *differ) foundRequested() bool {
 
 func (d *differ) add(s site, kind pulumirpc.PropertyDiff_Kind) {
 	incidental := s.computed || !tfvalue.Drifted(s.before, s.after)
-	d.entries = append(d.entries, Entry{Path: s.path, Kind: kind, source: s.source, incidental: incidental})
-}
-
-// markReplacement marks the entries on a cause's path. Requested ones are enough where there are any.
-func (d *differ) markReplacement(root *shape.Node, cause tfvalue.Path) {
-	for _, incidental := range []bool{false, true} {
-		marked := false
-		for i, e := range d.entries {
-			if n := min(len(cause), len(e.source)); e.incidental == incidental && slices.Equal(cause[:n], e.source[:n]) {
-				d.entries[i].Replaces, marked = true, true
-			}
-		}
-		if marked {
-			return
-		}
-	}
-	// A write-only attribute is null on both sides.
-	if path := root.PulumiPath(cause); len(path) > 0 {
-		d.entries = append(d.entries, Entry{Path: path, Kind: kindUpdate, Replaces: true, source: cause})
-	}
+	d.entries = append(d.entries, s.entry(kind, incidental))
 }
 
 func (d *differ) value(s site) {
@@ -147,6 +131,7 @@ func (d *differ) inside(s site) {
 	if s.before.Kind() == tfschema.Dynamic {
 		s.node, s.before, s.after, s.config = nil, s.before.Concrete(), s.after.Concrete(), s.config.Concrete()
 	}
+	s.path, s.source = slices.Grow(s.path, 1), slices.Grow(s.source, 1)
 	count := len(d.entries)
 	switch kind := s.before.Kind(); {
 	case s.node != nil && s.node.Flatten:
@@ -195,21 +180,22 @@ func (d *differ) element(s site, had, has bool) {
 	case had && has:
 		d.value(s)
 	case has:
-		d.entries = append(d.entries, Entry{Path: s.path, Kind: kindAdd, source: s.source, incidental: s.computed})
+		d.entries = append(d.entries, s.entry(kindAdd, s.computed))
 	default:
-		d.entries = append(d.entries, Entry{Path: s.path, Kind: kindDelete, source: s.source, incidental: s.computed})
+		d.entries = append(d.entries, s.entry(kindDelete, s.computed))
 	}
 }
 
 func (s site) at(i int) site {
+	step := tfvalue.Step{Index: i, IsIndex: true}
 	s.insideSet = s.insideSet || s.before.Kind() == tfschema.Set
 	if s.node != nil {
 		s.node = s.node.Child(i)
 	}
 	if !s.insideSet {
-		s.source = s.source.Index(i)
+		s.source = append(s.source, step)
 	}
-	s.path, s.olds, s.news = s.path.Index(i), prop.At(s.olds, i), prop.At(s.news, i)
+	s.path, s.olds, s.news = append(s.path, step), prop.At(s.olds, i), prop.At(s.news, i)
 	s.before, s.after, s.config = s.before.At(i), s.after.At(i), s.config.At(i)
 	return s
 }
@@ -224,8 +210,8 @@ func (s site) under(key string) site {
 		s.node = s.node.Elem
 	}
 	if !s.insideSet {
-		s.source = s.source.Key(key)
+		s.source = append(s.source, tfvalue.Step{Key: key})
 	}
-	s.path, s.olds, s.news = s.path.Key(name), prop.Get(s.olds, name), prop.Get(s.news, name)
+	s.path, s.olds, s.news = append(s.path, tfvalue.Step{Key: name}), prop.Get(s.olds, name), prop.Get(s.news, name)
 	return s
 }

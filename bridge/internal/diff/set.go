@@ -67,7 +67,7 @@ func (d *differ) set(s site) {
 		e := element(before, after)
 		e.path = s.path.Index(position)
 		if before >= 0 && after >= 0 && (e.before.IsVacant() || e.after.IsVacant()) {
-			d.entries = append(d.entries, Entry{Path: e.path, Kind: kindUpdate, source: e.source, incidental: e.computed})
+			d.entries = append(d.entries, e.entry(kindUpdate, e.computed))
 		} else {
 			d.element(e, before >= 0, after >= 0)
 		}
@@ -91,18 +91,22 @@ func unshared(elems, others []tfvalue.Value) []int {
 
 // withoutIncidental drops the pairs that differ only in what the provider computes.
 func withoutIncidental(s site, gone, come []int, element func(before, after int) site) (left, right []int) {
-	unpaired := newPool(s.before.Elems(), gone)
+	unpaired := tfvalue.NewPool(s.before.Elems(), gone)
 	come = slices.DeleteFunc(come, func(after int) bool {
 		added := element(-1, after)
-		return unpaired.take(requested(added.node, added.after, added.config), func(before int) bool {
+		partner := unpaired.First(requested(added.node, added.after, added.config), func(before int) bool {
 			var trial differ
 			e := element(before, after)
 			e.computed = false
 			trial.value(e)
 			return !trial.foundRequested()
-		}) >= 0
+		})
+		if partner >= 0 {
+			unpaired.Take(partner)
+		}
+		return partner >= 0
 	})
-	return slices.DeleteFunc(gone, func(before int) bool { return unpaired.taken[before] }), come
+	return slices.DeleteFunc(gone, unpaired.IsTaken), come
 }
 
 // requested returns a planned element less its computed fields, but for those that are as the program has them.
@@ -173,20 +177,22 @@ func positionsInProgram(program, planned []tfvalue.Value) []int {
 		weights[position] = weight(program[position])
 	}
 	slices.SortStableFunc(left, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
-	unplaced := newPool(planned, open)
+	unplaced := tfvalue.NewPool(planned, open)
 	left = slices.DeleteFunc(left, func(position int) bool {
-		i := unplaced.take(program[position], func(i int) bool { return agreement(program[position], planned[i]) == weights[position] })
+		i := unplaced.First(program[position], func(i int) bool { return agreement(program[position], planned[i]) == weights[position] })
 		if i >= 0 {
 			positions[i] = position
+			unplaced.Take(i)
 		}
 		return i >= 0
 	})
 	for _, position := range left {
-		if likely := unplaced.likely(program[position]); len(likely) > 0 {
+		if likely := unplaced.Likely(program[position]); len(likely) > 0 {
 			best := slices.MaxFunc(likely, func(a, b int) int {
 				return cmp.Compare(agreement(program[position], planned[a]), agreement(program[position], planned[b]))
 			})
-			positions[best], unplaced.taken[best] = position, true
+			positions[best] = position
+			unplaced.Take(best)
 		}
 	}
 	return positions
@@ -212,20 +218,42 @@ func agreement(configured, planned tfvalue.Value) int {
 		}
 		return 0
 	}
+	if configured.Kind() == tfschema.Set {
+		return setAgreement(configured, planned)
+	}
 	count := 0
 	for i, elem := range configured.Elems() {
-		switch configured.Kind() {
-		case tfschema.Set:
-			best := 0
-			for j, most := 0, weight(elem); best < most && j < planned.Len(); j++ {
-				best = max(best, agreement(elem, planned.At(j)))
-			}
-			count += best
-		case tfschema.Map:
+		if configured.Kind() == tfschema.Map {
 			count += agreement(elem, planned.Get(configured.Keys()[i]))
-		default:
+		} else {
 			count += agreement(elem, planned.At(i))
 		}
+	}
+	return count
+}
+
+// setAgreement counts each configured element beside the planned one that agrees most.
+func setAgreement(configured, planned tfvalue.Value) int {
+	const mostToScan = 32
+	var pool *tfvalue.Pool
+	if planned.Len() > mostToScan {
+		pool = tfvalue.PoolOf(planned)
+	}
+	count := 0
+	for _, elem := range configured.Elems() {
+		best, most := 0, weight(elem)
+		agreesWholly := func(i int) bool {
+			best = max(best, agreement(elem, planned.At(i)))
+			return best == most
+		}
+		if pool == nil {
+			for i := 0; i < planned.Len() && best < most; i++ {
+				agreesWholly(i)
+			}
+		} else if pool.First(elem, agreesWholly) < 0 {
+			_ = slices.ContainsFunc(pool.Likely(elem), agreesWholly)
+		}
+		count += best
 	}
 	return count
 }

@@ -109,18 +109,36 @@ func driftElements(node *shape.Node, config tfvalue.Value, c Change) tfvalue.Val
 	for _, v := range c.Before.Elems() {
 		wasThere[identity(v)] = true
 	}
-	return c.After.MapElems(func(_ int, v tfvalue.Value) tfvalue.Value {
-		var fullest tfvalue.Value
-		for _, worded := range config.Elems() {
-			if describes(worded, v) && len(worded.Key()) > len(fullest.Key()) {
-				fullest = worded
-			}
-		}
-		if fullest.IsNull() || !wasThere[identity(v)] {
+	wordings := fullestWordings(config, c.After)
+	return c.After.MapElems(func(i int, v tfvalue.Value) tfvalue.Value {
+		if wordings[i].IsNull() || !wasThere[identity(v)] {
 			return asFound(node.Elem, v)
 		}
-		return fullest
+		return wordings[i]
 	})
+}
+
+// fullestWordings returns, for each element found, the longest of the program's that describes it, or null.
+func fullestWordings(config, found tfvalue.Value) []tfvalue.Value {
+	type wording struct {
+		value  tfvalue.Value
+		length int
+	}
+	var wordings []wording
+	for _, worded := range config.Elems() {
+		wordings = append(wordings, wording{worded, len(worded.Key())})
+	}
+	slices.SortStableFunc(wordings, func(a, b wording) int { return b.length - a.length })
+	fullest, unworded := make([]tfvalue.Value, found.Len()), tfvalue.PoolOf(found)
+	for _, w := range wordings {
+		for i := range unworded.Holding(w.value) {
+			if describes(w.value, found.At(i)) {
+				fullest[i] = w.value
+				unworded.Take(i)
+			}
+		}
+	}
+	return fullest
 }
 
 // describes reports whether all that config sets is so in v.

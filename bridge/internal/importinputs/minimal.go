@@ -52,6 +52,8 @@ type search struct {
 	needed map[*shape.Node]bool
 	// missed has the values that a create is known to miss if they are left out.
 	missed facts
+	// wanted has the values that an update is known to change if they are left out.
+	wanted facts
 }
 
 // An attempt is a configuration with its Trial.
@@ -144,6 +146,7 @@ type verdict func(field *shape.Node, dropped []tfvalue.Value, trial func() attem
 // dropNeedless tries each field by itself. A create rarely misses one that is not computed and that no
 // update wants, so one plan at the end stands for all of those, unless it shows a loss.
 func (s *search) dropNeedless() {
+	s.screen()
 	before := s.best
 	s.sweep(0, func(field *shape.Node, dropped []tfvalue.Value, trial func() attempt) bool {
 		return s.isNoLoss(field, dropped, trial, field.Schema.Computed)
@@ -162,6 +165,9 @@ func (s *search) dropNeedless() {
 func (s *search) isNoLoss(field *shape.Node, dropped []tfvalue.Value, trial func() attempt, planCreate bool) bool {
 	if slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return s.isMissed(field, v) }) && field.Innermost().Schema.Kind != tfschema.Object {
 		s.needed[field] = true
+		return false
+	}
+	if slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return s.isWanted(field, v) }) {
 		return false
 	}
 	next, allEmpty := trial(), !slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return !v.IsEmpty() })

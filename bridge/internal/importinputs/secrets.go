@@ -1,6 +1,8 @@
 package importinputs
 
 import (
+	"slices"
+
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
@@ -33,11 +35,11 @@ func EmptySecrets(root *shape.Node, config tfvalue.Value) []tfvalue.Path {
 	var visit func(node *shape.Node, v tfvalue.Value, path tfvalue.Path)
 	visit = func(node *shape.Node, v tfvalue.Value, path tfvalue.Path) {
 		if node.Secret && node.Schema.Required && v.Kind() == tfschema.String && v.Text() == "" {
-			paths = append(paths, path)
+			paths = append(paths, slices.Clone(path))
 		}
 		if node.HasSecret && v.Kind() != tfschema.Dynamic {
 			for i, elem := range v.Elems() {
-				visit(node.Child(i), elem, append(path[:len(path):len(path)], v.StepTo(i)))
+				visit(node.Child(i), elem, append(path, v.StepTo(i)))
 			}
 		}
 	}

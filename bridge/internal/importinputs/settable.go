@@ -24,6 +24,19 @@ func without(node *shape.Node, v tfvalue.Value, drop match) tfvalue.Value {
 	})
 }
 
+// holds reports whether a field matches at any depth, so that without would change v.
+func holds(node *shape.Node, v tfvalue.Value, sought match) bool {
+	if v.Kind() == tfschema.Dynamic {
+		return false
+	}
+	for i, elem := range v.Elems() {
+		if child := node.Child(i); v.Kind() == tfschema.Object && !elem.IsNull() && sought(child, elem) || elem.Len() > 0 && holds(child, elem, sought) {
+			return true
+		}
+	}
+	return false
+}
+
 // withRequiredEmpty returns v with an empty collection for each required one that is null, which is
 // how SDKv2 often stores it.
 func withRequiredEmpty(node *shape.Node, v tfvalue.Value) tfvalue.Value {

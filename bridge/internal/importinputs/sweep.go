@@ -13,12 +13,11 @@ import (
 
 // try leaves out what matches, if accept agrees and the faults go down by at least gain.
 func (s *search) try(gain int, drop match, accept func(trial func() attempt) bool) bool {
-	config := without(s.root, s.best.config, drop)
-	if config.Equal(s.best.config) {
+	if !holds(s.root, s.best.config, drop) {
 		return true
 	}
 	tolerated := s.best.Faults - gain
-	trial := sync.OnceValue(func() attempt { return s.attempt(config, tolerated) })
+	trial := sync.OnceValue(func() attempt { return s.attempt(without(s.root, s.best.config, drop), tolerated) })
 	accepted := accept(trial) && trial().Faults <= tolerated
 	if accepted {
 		s.best = trial()

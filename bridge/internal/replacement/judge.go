@@ -74,11 +74,13 @@ func (e *Evidence) otherExplanations(texts []string) (holdsKept, disguised bool)
 		rest.WriteString(e.texts.replace(text, func(string) string { return "\x00" }))
 		rest.WriteByte(0)
 	}
-	all, folded := strings.Join(texts, "\x00"), strings.ToLower(rest.String())
+	all, folded := haystack{text: strings.Join(texts, "\x00")}, haystack{text: strings.ToLower(rest.String())}
 	inRest := func(text string) bool {
 		const shortestInsideWord = 3
-		text = strings.ToLower(text)
-		return holdsWords(folded, text) || len(text) >= shortestInsideWord && strings.Contains(folded, text)
+		if text = strings.ToLower(text); len(text) >= shortestInsideWord {
+			return folded.holds(text)
+		}
+		return folded.holdsWords(text)
 	}
 	for text := range e.changed {
 		if disguised = inRest(text); disguised {
@@ -86,7 +88,7 @@ func (e *Evidence) otherExplanations(texts []string) (holdsKept, disguised bool)
 		}
 	}
 	for text := range e.kept {
-		if holdsKept = holdsWords(all, text) || inRest(text); holdsKept {
+		if holdsKept = all.holdsWords(text) || inRest(text); holdsKept {
 			break
 		}
 	}

@@ -1,6 +1,7 @@
 package replacement
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,19 +10,11 @@ import (
 // phrases is a set of texts that are found inside others as whole words: "ann" is in "ann@shop", but not
 // in "channel". The zero value is empty.
 type phrases struct {
-	all         map[string]bool
-	byFirstWord map[string][]string
+	all    []string
+	sorted bool
 }
 
-func (p *phrases) add(text string) {
-	if p.all == nil {
-		p.all, p.byFirstWord = map[string]bool{}, map[string][]string{}
-	}
-	if !p.all[text] {
-		p.all[text] = true
-		p.byFirstWord[firstWord(text)] = append(p.byFirstWord[firstWord(text)], text)
-	}
-}
+func (p *phrases) add(text string) { p.all, p.sorted = append(p.all, text), false }
 
 // replace returns s with each phrase in it exchanged. Where phrases overlap, the longest counts.
 func (p *phrases) replace(s string, exchange func(phrase string) string) string {
@@ -39,16 +32,31 @@ func (p *phrases) replace(s string, exchange func(phrase string) string) string 
 	return out.String()
 }
 
-func (p *phrases) longestAt(s string) (longest string) {
-	if p.all[s] {
-		return s
+// longestAt returns the longest phrase that s begins with, or "". The phrase that sorts just ahead of a text is
+// its longest such phrase, or else shows how much of the text one can have.
+func (p *phrases) longestAt(s string) string {
+	if !p.sorted {
+		slices.Sort(p.all)
+		p.all, p.sorted = slices.Compact(p.all), true
 	}
-	for _, phrase := range p.byFirstWord[firstWord(s)] {
-		if len(phrase) > len(longest) && strings.HasPrefix(s, phrase) && !splitsWord(s, len(phrase)) {
-			longest = phrase
+	for start := s; start != ""; {
+		i, found := slices.BinarySearch(p.all, start)
+		switch {
+		case found && !splitsWord(s, len(start)):
+			return start
+		case i == 0:
+			return ""
 		}
+		start = start[:sharedLength(start, p.all[i-1])]
 	}
-	return longest
+	return ""
+}
+
+func sharedLength(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 // holdsWords reports whether part is in s, and is no piece of a longer word there.

@@ -68,8 +68,12 @@ func MarkSettings(root *shape.Node, given, complete prop.Fields) *structpb.Struc
 func NeedRewriting(from Sources, object tfvalue.Value, oldInputs, inputs, outputs *structpb.Value) []string {
 	paths := Exposed(oldInputs, inputs)
 	// The stored marks do not count: some are the engine's, and loading widens those in a set.
-	if wanted := Mark(from, Unmarked(object)); from.Root.HasSecret || wanted.HasSecret() {
-		paths = append(paths, Exposed(convert.Outputs(from.Root, wanted), outputs)...)
+	for i, wanted := range Mark(from, Unmarked(object)).Elems() {
+		field := from.Root.Fields[i]
+		if stored := prop.Get(outputs, field.Name); (field.HasSecret || wanted.HasSecret()) && hasReadablePart(stored) &&
+			len(Exposed(convert.Outputs(field, wanted), stored)) > 0 {
+			paths = append(paths, prop.Path{{Key: field.Name}})
+		}
 	}
 	names := make([]string, len(paths))
 	for i, path := range paths {
@@ -77,6 +81,18 @@ func NeedRewriting(from Sources, object tfvalue.Value, oldInputs, inputs, output
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+func hasReadablePart(v *structpb.Value) bool {
+	if _, secret := prop.Reveal(v); secret || prop.IsNull(v) {
+		return false
+	}
+	for _, field := range v.GetStructValue().GetFields() {
+		if hasReadablePart(field) {
+			return true
+		}
+	}
+	return v.GetStructValue() == nil && (v.GetListValue() == nil || slices.ContainsFunc(v.GetListValue().GetValues(), hasReadablePart))
 }
 
 // Exposed returns the paths at which hidden has a secret whose very content is readable in open.
@@ -89,15 +105,18 @@ func Exposed(hidden, open *structpb.Value) []prop.Path {
 		}
 		if content, secret := prop.Reveal(hidden); secret {
 			if shows(open, content) {
-				paths = append(paths, path)
+				paths = append(paths, slices.Clone(path))
 			}
 			return
 		}
+		if hidden.GetListValue() != nil || hidden.GetStructValue() != nil {
+			path = slices.Grow(path, 1) // for all of its parts to share
+		}
 		for i, elem := range hidden.GetListValue().GetValues() {
-			walk(path.Index(i), elem, prop.At(open, i))
+			walk(append(path, tfvalue.Step{Index: i, IsIndex: true}), elem, prop.At(open, i))
 		}
 		for key, field := range hidden.GetStructValue().GetFields() {
-			walk(path.Key(key), field, prop.Get(open, key))
+			walk(append(path, tfvalue.Step{Key: key}), field, prop.Get(open, key))
 		}
 	}
 	walk(nil, hidden, open)

@@ -2,6 +2,7 @@ package secrecy
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
@@ -44,11 +45,14 @@ func Mark(from Sources, answer tfvalue.Value) tfvalue.Value {
 	case from.Applied:
 		answer = inherit(from.Prior, from.Config, Unmarked(answer))
 	default:
-		answer = positionsOf(from.Prior).mark(answer)
+		answer = markLike(from.Prior, answer)
 	}
-	s := from.sought(answer)
-	answer = positionsOf(from.Config).mark(answer)
-	if s.current.isEmpty() && s.former.isEmpty() {
+	s := sought{current: from.current(answer)}
+	if from.Prior.HasSecret() {
+		s.former = sync.OnceValue(from.former)
+	}
+	answer = markLike(from.Config, answer)
+	if s.current.isEmpty() && s.former == nil {
 		return answer
 	}
 	return s.spread(from.Root, from.Prior, answer, false)
@@ -56,66 +60,95 @@ func Mark(from Sources, answer tfvalue.Value) tfvalue.Value {
 
 // Reveals reports whether a text that Pulumi cannot encrypt, such as an ID, holds a secret of an answer.
 func Reveals(from Sources, answer tfvalue.Value, text string) bool {
-	return from.sought(answer).current.texts.in(text)
+	return from.current(answer).texts.in(text)
 }
 
 // secrets are texts to seek, and keys. A key is too often a common word to be sought inside other text.
 type secrets struct {
 	texts texts
-	keys  map[string]bool
+	// keys has their hashes.
+	keys table
 }
 
-func (s *secrets) isEmpty() bool { return len(s.texts.pieces)+len(s.keys) == 0 }
+func (s *secrets) isEmpty() bool { return s.texts.isEmpty() && s.keys.count == 0 }
 
-func (s *secrets) addKey(key string) {
-	if s.keys == nil {
-		s.keys = map[string]bool{}
-	}
-	s.keys[key] = true
-}
+func (s *secrets) addKey(key string) { s.keys.add(hashOf(key)) }
 
-// in reports whether a value itself, and not just a part of it, shows one of the secrets.
-func (s *secrets) in(v tfvalue.Value, dynamic bool, isNew func(key string) bool) bool {
-	switch {
-	case v.Kind() == tfschema.String:
-		return len(v.Text()) >= shortestSought && s.keys[v.Text()] || s.texts.in(v.Text())
-	case v.Kind() == tfschema.Number:
+func (s *secrets) hasKey(key string) bool { return s.keys.count > 0 && s.keys.has(hashOf(key)) }
+
+// inLeaf reports whether a string or a number shows one of the secrets.
+func (s *secrets) inLeaf(v tfvalue.Value) bool {
+	if v.Kind() == tfschema.Number {
 		return s.texts.has(textOf(v))
 	}
-	return hasOwnKeys(v, dynamic) && slices.ContainsFunc(v.Keys(), func(key string) bool {
-		return isNew(key) && (s.keys[key] || s.texts.in(key))
-	})
+	return len(v.Text()) >= shortestSought && s.hasKey(v.Text()) || s.texts.in(v.Text())
 }
+
+func (s *secrets) inKey(key string) bool { return s.hasKey(key) || s.texts.in(key) }
 
 // sought has the secrets of today, and those of the prior object. The latter count only in new values.
 // Marks in stored state are wider than they need be, and would otherwise widen with every refresh.
-type sought struct{ current, former secrets }
+type sought struct {
+	current *secrets
+	// former is nil if there are none. Most answers have no new value, and need not collect them.
+	former func() *secrets
+}
 
-func (from Sources) sought(answer tfvalue.Value) *sought {
-	s := &sought{}
-	current := finder{secret: s.current.texts.addSecret, key: s.current.addKey}
-	current.look(from.Root, from.Config)
-	finder{secret: current.secret}.look(from.SettingsRoot, from.Settings)
+func (from Sources) current(answer tfvalue.Value) *secrets {
+	s := &secrets{}
+	isOpen := from.openTexts()
+	own := finder{secret: s.texts.addSecret, key: func(key string) {
+		if !isOpen(key) {
+			s.addKey(key)
+		}
+	}}
+	own.look(from.Root, from.Config)
+	finder{secret: own.secret}.look(from.SettingsRoot, from.Settings)
 	if from.Root != nil && from.Root.HasSecret {
-		current.look(from.Root, Unmarked(answer))
+		own.look(from.Root, Unmarked(answer))
 	}
-	if len(s.current.keys) == 0 && !from.Prior.HasSecret() {
-		return s
-	}
-	open := map[string]bool{}
-	finder{open: func(text string) { open[text] = true }}.look(from.Root, from.Config)
+	return s
+}
+
+func (from Sources) former() *secrets {
+	s := &secrets{}
+	isOpen := from.openTexts()
 	unlessReleased := func(add func(string)) func(string) {
 		return func(text string) {
-			if !from.Applied || !open[text] {
+			if !from.Applied || !isOpen(text) {
 				add(text)
 			}
 		}
 	}
-	finder{secret: unlessReleased(s.former.texts.addSecret), key: unlessReleased(s.former.addKey)}.look(nil, from.Prior)
-	for text := range open {
-		delete(s.current.keys, text)
-	}
+	finder{secret: unlessReleased(s.texts.addSecret), key: unlessReleased(s.addKey)}.look(nil, from.Prior)
 	return s
+}
+
+// openTexts returns a test for what Config gives in the clear. It collects that when it is first asked.
+func (from Sources) openTexts() func(text string) bool {
+	var open map[string]bool
+	return func(text string) bool {
+		if open == nil {
+			open = map[string]bool{}
+			finder{open: func(text string) { open[text] = true }}.look(from.Root, from.Config)
+		}
+		return open[text]
+	}
+}
+
+// shows reports whether a value itself, and not just a part of it, shows a secret.
+func (s *sought) shows(before, v tfvalue.Value, dynamic bool) bool {
+	if v.Kind() == tfschema.String || v.Kind() == tfschema.Number {
+		return s.current.inLeaf(v) || s.former != nil && v.Text() != before.Text() && s.former().inLeaf(v)
+	}
+	return hasOwnKeys(v, dynamic) && slices.ContainsFunc(v.Keys(), func(key string) bool {
+		return s.current.inKey(key) || s.former != nil && !hasKey(before, key) && s.former().inKey(key)
+	})
+}
+
+func hasKey(v tfvalue.Value, key string) bool {
+	_, found := v.Lookup(key)
+	return found
 }
 
 // spread marks each part of v that holds a secret. Before is what the prior object had in its place.
@@ -123,13 +156,10 @@ func (s *sought) spread(node *shape.Node, before, v tfvalue.Value, dynamic bool)
 	if v.IsSecret() || node != nil && node.Secret {
 		return v
 	}
-	before = before.Concrete()
-	isNewKey := func(key string) bool {
-		_, had := before.Lookup(key)
-		return !had
+	if s.former == nil {
+		before = tfvalue.Null() // spares looking up its parts
 	}
-	unchanged := v.Len() == 0 && v.Text() == before.Text()
-	if s.current.in(v, dynamic, func(string) bool { return true }) || !unchanged && s.former.in(v, dynamic, isNewKey) {
+	if before = before.Concrete(); s.shows(before, v, dynamic) {
 		return v.WithSecret(true)
 	}
 	return v.MapElems(func(i int, elem tfvalue.Value) tfvalue.Value {
@@ -152,7 +182,7 @@ func inherit(prior, config, next tfvalue.Value) tfvalue.Value {
 	case !prior.HasSecret():
 		return next
 	case config.IsNull():
-		return positionsOf(prior).mark(next)
+		return markLike(prior, next)
 	case next.Kind() != tfschema.Object && next.Kind() != tfschema.List && next.Kind() != tfschema.Map:
 		return inheritByContent(prior, config, next)
 	}
@@ -167,6 +197,9 @@ func inherit(prior, config, next tfvalue.Value) tfvalue.Value {
 // inheritByContent is for what has no parts to pair. The program's value need not be the one that is
 // stored: a provider can suppress a change, or compute part of a set's element.
 func inheritByContent(prior, config, next tfvalue.Value) tfvalue.Value {
+	if next.Equal(config) {
+		return next // all of it is given
+	}
 	kept := map[string]bool{}
 	finder{secret: func(text string) { kept[text] = true }}.look(nil, prior)
 	finder{secret: func(text string) { delete(kept, text) }}.look(nil, config.WithSecret(true))

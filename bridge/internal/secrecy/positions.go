@@ -5,24 +5,63 @@ import (
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
-// positions says where some values are secret. Nil is nowhere.
+// markLike returns v, marked at each position where model is. The two need not have one schema.
+func markLike(model, v tfvalue.Value) tfvalue.Value {
+	if !model.HasSecret() {
+		return v
+	}
+	return copyMarks(model, v)
+}
+
+func copyMarks(model, v tfvalue.Value) tfvalue.Value {
+	switch model = model.Concrete(); {
+	case model.IsSecret() || v.IsUnknown() && model.HasSecret():
+		return v.WithSecret(true)
+	case model.Len() == 0:
+		return v
+	case v.Kind() == tfschema.Set:
+		var inAny *positions
+		for _, elem := range model.Elems() {
+			inAny = inAny.withThoseOf(elem)
+		}
+		return v.MapElems(func(_ int, elem tfvalue.Value) tfvalue.Value { return inAny.mark(elem) })
+	}
+	return v.MapElems(func(i int, elem tfvalue.Value) tfvalue.Value {
+		switch step := v.StepTo(i); {
+		case v.Kind() == tfschema.Dynamic:
+			return copyMarks(model, elem)
+		case model.StepTo(i) == step:
+			return copyMarks(model.At(i), elem)
+		case step.IsIndex:
+			return elem
+		default:
+			return copyMarks(model.Get(step.Key), elem)
+		}
+	})
+}
+
+// positions says where any of some values is secret. Nil is nowhere.
 type positions struct {
-	whole bool
 	parts map[tfvalue.Step]*positions
 	// anyElement is the union of the parts, once a set has asked for it.
 	anyElement *positions
 }
 
-func positionsOf(v tfvalue.Value) *positions {
-	if v = v.Concrete(); v.IsSecret() {
-		return &positions{whole: true}
+// everywhere is the whole of a value.
+var everywhere = &positions{}
+
+// withThoseOf adds the positions of a value's secrets to p, which it may change.
+func (p *positions) withThoseOf(v tfvalue.Value) *positions {
+	switch v = v.Concrete(); {
+	case p == everywhere || !v.HasSecret():
+		return p
+	case v.IsSecret():
+		return everywhere
+	case p == nil:
+		p = &positions{parts: map[tfvalue.Step]*positions{}}
 	}
-	var p *positions
-	for i, elem := range v.Elems() {
-		if part := positionsOf(elem); part != nil {
-			if p == nil {
-				p = &positions{parts: map[tfvalue.Step]*positions{}}
-			}
+	for i := range v.Len() {
+		if part := p.parts[v.StepTo(i)].withThoseOf(v.At(i)); part != nil {
 			p.parts[v.StepTo(i)] = part
 		}
 	}
@@ -31,10 +70,12 @@ func positionsOf(v tfvalue.Value) *positions {
 
 // with adds other's positions to p, which it may change. It never shares a part with other.
 func (p *positions) with(other *positions) *positions {
-	if p == nil {
+	switch {
+	case p == everywhere || other == everywhere:
+		return everywhere
+	case p == nil:
 		p = &positions{parts: map[tfvalue.Step]*positions{}}
 	}
-	p.whole = p.whole || other.whole
 	for step, part := range other.parts {
 		p.parts[step] = p.parts[step].with(part)
 	}
@@ -57,7 +98,7 @@ func (p *positions) mark(v tfvalue.Value) tfvalue.Value {
 	switch {
 	case p == nil:
 		return v
-	case p.whole || v.IsUnknown():
+	case p == everywhere || v.IsUnknown():
 		return v.WithSecret(true)
 	}
 	return v.MapElems(func(i int, elem tfvalue.Value) tfvalue.Value {

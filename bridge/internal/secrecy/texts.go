@@ -1,9 +1,6 @@
 package secrecy
 
-import (
-	"slices"
-	"unicode/utf8"
-)
+import "hash/maphash"
 
 const (
 	// Shorter text turns up by chance, so it is only redacted, and only as a whole word.
@@ -13,19 +10,33 @@ const (
 )
 
 // texts is a set of texts that can be found inside others, in time that grows with those others only. It
-// copies none of them. The zero value is empty.
+// keeps just their hashes, so a collision would hide too much, never too little. The zero value is empty.
 type texts struct {
-	pieces map[string]struct{}
-	// lengths has the lengths of the pieces that begin with each four bytes, in rising order.
-	lengths map[string][]uint16
+	pieces table
+	// lengths has the first four bytes of each piece as the upper half of an entry, and its length as the lower.
+	lengths table
 	// starts has a bit for each hash of a piece's first bytes, which rules out most positions at once.
 	starts [16]uint64
+	// shortest is the length of the shortest piece.
+	shortest int
+	// binary says that some piece does not read as text.
+	binary bool
 }
 
-func startOf(s string) (word int, bit uint64) {
-	hash := (uint(s[0])*31 + uint(s[1])*7 + uint(s[2])*131) % 1024
-	return int(hash / 64), 1 << (hash % 64)
+var seed = maphash.MakeSeed()
+
+func hashOf(s string) uint64 { return maphash.String(seed, s) | 1 }
+
+// startOf spreads a text's first four bytes over the upper half of a number. Other bytes give another number.
+func startOf(s string) uint64 {
+	const spreading = 2654435761
+	first := uint32(s[3])<<24 | uint32(s[2])<<16 | uint32(s[1])<<8 | uint32(s[0])
+	return uint64(first*spreading) << halfBits
 }
+
+func bitOf(start uint64) (word int, bit uint64) { return int(start >> 60), 1 << (start >> 54 % 64) }
+
+func (t *texts) isEmpty() bool { return t.pieces.count == 0 }
 
 func (t *texts) add(text string) {
 	for from := 0; from < len(text) && len(text) >= shortestSought; from += longestPiece {
@@ -35,113 +46,51 @@ func (t *texts) add(text string) {
 }
 
 func (t *texts) addPiece(piece string) {
-	if t.has(piece) {
+	hash := hashOf(piece)
+	if t.pieces.has(hash) {
 		return
 	}
-	if t.pieces == nil {
-		t.pieces, t.lengths = map[string]struct{}{}, map[string][]uint16{}
+	if t.isEmpty() || len(piece) < t.shortest {
+		t.shortest = len(piece)
 	}
-	t.pieces[piece] = struct{}{}
-	start, length := piece[:shortestSought], uint16(len(piece))
-	if i, found := slices.BinarySearch(t.lengths[start], length); !found {
-		t.lengths[start] = slices.Insert(t.lengths[start], i, length)
-	}
-	word, bit := startOf(piece)
+	t.binary = t.binary || stretchEnd(piece, 0) < len(piece)
+	t.pieces.add(hash)
+	t.lengths.add(startOf(piece) | uint64(len(piece)))
+	word, bit := bitOf(startOf(piece))
 	t.starts[word] |= bit
 }
 
-func (t *texts) has(piece string) bool {
-	_, found := t.pieces[piece]
-	return found
-}
+func (t *texts) has(piece string) bool { return t.pieces.has(hashOf(piece)) }
 
 // span is the part of a text from one byte up to another.
 type span struct{ from, to int }
 
-// in reports whether s holds one of the texts, in any encoding.
-func (t *texts) in(s string) bool { return len(t.search(s, mostEncodings, true)) > 0 }
-
-// find returns where s holds the texts, in any encoding. The spans are in no order, and may overlap.
-func (t *texts) find(s string) []span { return t.search(s, mostEncodings, false) }
-
-// search decodes s rather than encode each text, which would multiply the memory that a secret takes.
-func (t *texts) search(s string, encodingsLeft int, anyWillDo bool) []span {
-	if len(t.pieces) == 0 || len(s) < shortestSought {
-		return nil
-	}
-	found := t.literally(s, anyWillDo)
-	for _, e := range encodings {
-		if encodingsLeft == 0 || anyWillDo && len(found) > 0 || len(found) == 1 && found[0] == (span{0, len(s)}) {
-			break
-		}
-		decoded := e.apply(s, nil)
-		if decoded == s {
-			continue
-		}
-		inner := t.searchDecoded(decoded, e.binary, encodingsLeft-1, anyWillDo)
-		if len(inner) > 0 && !anyWillDo {
-			var origins []span
-			e.apply(s, &origins)
-			for i, at := range inner {
-				inner[i] = span{origins[at.from].from, origins[at.to-1].to}
-			}
-		}
-		found = append(found, inner...)
-	}
-	return found
-}
-
-// searchDecoded looks for further encodings only where binary data reads as text. Most of it is noise,
-// since the text that it was decoded from was no such encoding.
-func (t *texts) searchDecoded(s string, binary bool, encodingsLeft int, anyWillDo bool) []span {
-	if !binary {
-		return t.search(s, encodingsLeft, anyWillDo)
-	}
-	found := t.literally(s, anyWillDo)
-	const shortestEncoded = 6
-	for from := 0; from < len(s) && encodingsLeft > 0; from++ {
-		length := textLength(s[from:])
-		if length >= shortestEncoded {
-			for _, at := range t.search(s[from:from+length], encodingsLeft, anyWillDo) {
-				found = append(found, span{from + at.from, from + at.to})
-			}
-		}
-		from += length
-	}
-	return found
-}
-
-// textLength returns how many bytes at the start of s read as text.
-func textLength(s string) int {
-	for i, r := range s {
-		if r == utf8.RuneError || r < ' ' && r != '\n' && r != '\r' && r != '\t' {
-			return i
-		}
-	}
-	return len(s)
-}
-
 // literally returns where s holds the texts as they are. Those that overlap make one span.
 func (t *texts) literally(s string, anyWillDo bool) (found []span) {
-	for i := 0; i+shortestSought <= len(s); i++ {
-		if word, bit := startOf(s[i:]); t.starts[word]&bit == 0 {
+	for i := 0; i+t.shortest <= len(s); i++ {
+		if word, bit := bitOf(startOf(s[i:])); t.starts[word]&bit == 0 {
 			continue
 		}
-		for _, length := range slices.Backward(t.lengths[s[i:i+shortestSought]]) {
-			to := i + int(length)
-			if to > len(s) || !t.has(s[i:to]) {
-				continue
-			}
-			if last := len(found) - 1; last >= 0 && i <= found[last].to {
-				found[last].to = max(found[last].to, to)
-			} else {
-				found = append(found, span{i, to})
-			}
-			break
-		}
-		if anyWillDo && len(found) > 0 {
-			break
+		to := i + t.longestAt(s[i:])
+		switch last := len(found) - 1; {
+		case to == i:
+		case anyWillDo:
+			return []span{{i, to}}
+		case last >= 0 && i <= found[last].to:
+			found[last].to = max(found[last].to, to)
+		default:
+			found = append(found, span{i, to})
 		}
 	}
 	return found
+}
+
+// longestAt returns the length of the longest piece that s begins with, or zero.
+func (t *texts) longestAt(s string) (longest int) {
+	for entry := range t.lengths.alike(startOf(s)) {
+		if length := int(uint32(entry)); longest < length && length <= len(s) && t.has(s[:length]) {
+			longest = length
+		}
+	}
+	return longest
 }

@@ -65,8 +65,11 @@ func Secret(v *structpb.Value) *structpb.Value {
 	if Signature(v) == secretSignature {
 		return v
 	}
-	return Object(Fields{SignatureKey: structpb.NewStringValue(secretSignature), "value": v})
+	return Object(Fields{SignatureKey: secretMarker, "value": v})
 }
+
+// secretMarker is shared by all secrets.
+var secretMarker = structpb.NewStringValue(secretSignature)
 
 // Reveal returns what a secret holds, and any other value as it is.
 func Reveal(v *structpb.Value) (plain *structpb.Value, secret bool) {

@@ -42,10 +42,14 @@ func (w *walk) result(planned, actual tfvalue.Value) {
 // setFulfils asks only that every element has a counterpart, since unknown ones can turn out equal.
 func setFulfils(planned, actual tfvalue.Value) bool {
 	explained := make([]bool, actual.Len())
-	for _, want := range planned.Elems() {
+	pool := tfvalue.PoolOf(actual)
+	for i, want := range planned.Elems() {
+		if i > 0 && want.Equal(planned.At(i-1)) {
+			continue
+		}
 		found := false
-		for j, got := range actual.Elems() {
-			if (!found || !explained[j]) && fulfils(want, got) {
+		for j := range pool.Holding(want) {
+			if (!found || !explained[j]) && fulfils(want, actual.At(j)) {
 				found, explained[j] = true, true
 			}
 		}
