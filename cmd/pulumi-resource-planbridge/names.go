@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/planbridge/planbridge/cmd/pulumi-resource-planbridge/internal/pin"
 	"github.com/planbridge/planbridge/internal/atomicfile"
 	"github.com/planbridge/planbridge/internal/pulumi/lock"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/suggest"
 	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
@@ -97,7 +99,7 @@ func (a addition) fileName() string { return filepath.Base(a.path()) }
 
 // locksUnder runs the provider, and returns the short and the whole lock of the package under an older lock.
 func (p parameters) locksUnder(ctx context.Context, older string) (short, whole string, err error) {
-	rules := shape.Rules{Name: p.Name}
+	rules := shape.Rules{Name: p.Name, Config: p.settingOverrides()}
 	if older != "" {
 		if rules.Lock, err = lock.Parse(older); err != nil {
 			return "", "", err
@@ -116,7 +118,25 @@ func (p parameters) locksUnder(ctx context.Context, older string) (short, whole 
 	if err != nil {
 		return "", "", err
 	}
+	if err := p.checkPlainSettings(shapes); err != nil {
+		return "", "", err
+	}
 	return lock.Shorten(shapes)
+}
+
+func (p parameters) checkPlainSettings(shapes *shape.Package) error {
+	settings, err := shapes.Config()
+	if err != nil {
+		return err
+	}
+	var paths []string
+	settings.Each(func(path string, _ *shape.Node) { paths = append(paths, path) })
+	for _, path := range p.PlainSettings {
+		if !slices.Contains(paths, path) {
+			return fmt.Errorf("--plain-settings: the provider has no setting %q%s", path, suggest.DidYouMean(path, paths))
+		}
+	}
+	return nil
 }
 
 func (a addition) record(text string) error {

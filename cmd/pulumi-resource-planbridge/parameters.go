@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/cmd/pulumi-resource-planbridge/internal/pin"
 	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/prc/binary"
@@ -25,6 +26,8 @@ type parameters struct {
 	Name string `json:"name"`
 	pin.Pin
 	selection
+	// PlainSettings are the attribute paths of provider settings that are not secret, whatever they look like.
+	PlainSettings []string `json:"plainSettings,omitempty"`
 	// Names is a lock of only the names that are not the defaults, so that a stack needs no project's file.
 	Names string `json:"names,omitempty"`
 }
@@ -35,6 +38,14 @@ func (p parameters) source(ctx context.Context) (seam.Source, error) {
 	return selected{seam.Unseal(binary.New(executable)), p.selection}, err
 }
 
+func (p parameters) settingOverrides() map[string]override.Field {
+	overrides := map[string]override.Field{}
+	for _, path := range p.PlainSettings {
+		overrides[path] = override.Field{Secret: override.No}
+	}
+	return overrides
+}
+
 func (p *parameters) flags() *pflag.FlagSet {
 	flags := pflag.NewFlagSet(pluginName, pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
@@ -42,6 +53,7 @@ func (p *parameters) flags() *pflag.FlagSet {
 	flags.StringVar(&p.Name, "name", "", "the package's `NAME` (default: the provider's)")
 	flags.StringSliceVar(&p.Include, "include", nil, "keep only the Terraform types that match these `PATTERNS`, such as aws_s3_*,aws_vpc")
 	flags.StringSliceVar(&p.Exclude, "exclude", nil, "leave out the types that match these `PATTERNS`")
+	flags.StringSliceVar(&p.PlainSettings, "plain-settings", nil, "do not make secret the provider settings at these Terraform `PATHS`, such as token,auth.password")
 	flags.StringVar(&p.Address, "address", "", "the source `ADDRESS` of the executable at PATH (default: hashicorp/NAME)")
 	return flags
 }

@@ -48,7 +48,11 @@ func pet(release string) *schema.Provider {
 		delete(dog, "age")
 	}
 	provider := &schema.Provider{
-		Schema:       fields{"owner": {Type: schema.TypeString, Required: true, DefaultFunc: schema.EnvDefaultFunc("PET_OWNER", nil)}},
+		Schema: fields{
+			"owner": {Type: schema.TypeString, Required: true, DefaultFunc: schema.EnvDefaultFunc("PET_OWNER", nil)},
+			"token": text(),
+			"vet":   {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: fields{"password": text()}}},
+		},
 		ResourcesMap: map[string]*schema.Resource{},
 	}
 	for name, attributes := range types {

@@ -69,7 +69,7 @@ func (p *plugin) Parameterize(ctx context.Context, req *pulumirpc.ParameterizeRe
 	}
 	server := bridge.New(bridge.Package{
 		Name: chosen.Name, Version: chosen.Version, Address: chosen.Address,
-		Upstream: seam.Seal(source), Lock: chosen.Names,
+		Upstream: seam.Seal(source), Lock: chosen.Names, Config: chosen.settingOverrides(),
 	})
 
 	p.mutex.Lock()

@@ -12,6 +12,8 @@ import (
 // Node is a schema node with its Pulumi spelling. Elem and Fields mirror the schema's.
 type Node struct {
 	Schema *tfschema.Node
+	// TypeName is Terraform's name of the type whose root this is, and empty for any other node.
+	TypeName string
 	// Name is the Pulumi name of a field.
 	Name   string
 	Elem   *Node
@@ -88,6 +90,8 @@ type resolver struct {
 	overrides map[string]override.Field
 	// rename gives the names to try for a top-level attribute whose own name Pulumi has taken.
 	rename func(attribute *tfschema.Node) []string
+	// settingsBlock is the object that is being resolved, if that is the provider's configuration or a part of it.
+	settingsBlock *tfschema.Node
 }
 
 // Of returns the default shape of a schema that is no resource's root.
@@ -104,7 +108,7 @@ func (r resolver) node(schema *tfschema.Node, path string, o *override.Field, lo
 		Override: o,
 		Locked:   locked,
 		Flatten:  sequence && Chosen(o.Flatten, Chosen(locked.Flatten, schema.MaxItems == 1)),
-		Secret:   Chosen(o.Secret, schema.Sensitive) || schema.WriteOnly,
+		Secret:   Chosen(o.Secret, schema.Sensitive || r.settingsBlock != nil && looksLikeCredential(r.settingsBlock, schema)) || schema.WriteOnly,
 		Hidden:   schema.Timeouts,
 		Input:    schema.Configurable() && !schema.Timeouts && !schema.Implicit,
 	}
@@ -116,6 +120,9 @@ func (r resolver) node(schema *tfschema.Node, path string, o *override.Field, lo
 		}
 		n.Elem = r.node(schema.Elem, path, &noOverride, below)
 		n.HasSecret = n.HasSecret || n.Elem.HasSecret
+	}
+	if r.settingsBlock != nil {
+		r.settingsBlock = schema
 	}
 	n.Fields = make([]*Node, len(schema.Fields))
 	for i, field := range schema.Fields {
@@ -133,7 +140,7 @@ func (r resolver) node(schema *tfschema.Node, path string, o *override.Field, lo
 
 func (r resolver) field(schema *tfschema.Node, parent string, locked *Locked) *Node {
 	if len(r.overrides) == 0 {
-		return resolver{}.node(schema, "", &noOverride, locked)
+		return resolver{settingsBlock: r.settingsBlock}.node(schema, "", &noOverride, locked)
 	}
 	path := JoinPath(parent, schema.Name)
 	if o, ok := r.overrides[path]; ok {

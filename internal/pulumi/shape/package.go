@@ -81,7 +81,7 @@ func NewPackage(catalog seam.Catalog, rules Rules) (*Package, error) {
 	p := &Package{Rules: rules, Catalog: catalog, byToken: map[string]*Type{}}
 	p.Config = sync.OnceValues(p.resolveConfig)
 	for kind := range Function {
-		p.add(kind, catalog.Names(seam.Mode(kind)))
+		p.add(kind, catalog.Names(kind.Mode()))
 	}
 	p.add(Function, slices.Sorted(maps.Keys(functions)))
 	p.assignTokens()
@@ -179,7 +179,7 @@ func (t *Type) Resolve() (*Shape, error) {
 	if t.Kind == Function {
 		return t.resolveFunction(r, locked)
 	}
-	schema, err := t.pkg.Catalog.Schema(seam.Mode(t.Kind), t.Name)
+	schema, err := t.pkg.Catalog.Schema(t.Kind.Mode(), t.Name)
 	if err != nil {
 		return nil, fmt.Errorf("reading the schema of %s: %w", t.Token, err)
 	}
@@ -187,6 +187,7 @@ func (t *Type) Resolve() (*Shape, error) {
 		r.rename = renameInResource(rules.Name, rules.WithoutPrefix(t.Name), t.Override.ReplaceUnready != nil)
 	}
 	root := r.root(schema.Root, locked)
+	root.TypeName = t.Name
 	if t.Kind == Resource {
 		applyAutoName(root, t.pkg.Rules.AutoName)
 	}
@@ -255,7 +256,7 @@ func (p *Package) resolveConfig() (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return resolver{p.Rules.Config, renameInConfig(p.Rules.Name)}.root(schema, locked), nil
+	return resolver{overrides: p.Rules.Config, rename: renameInConfig(p.Rules.Name), settingsBlock: schema}.root(schema, locked), nil
 }
 
 // Find returns the type that has a token, now or as an alias, or nil.

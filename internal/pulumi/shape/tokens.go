@@ -2,12 +2,14 @@ package shape
 
 import (
 	"strings"
+
+	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
 // Kind is the sort of thing that a token names.
 type Kind uint8
 
-// The kinds. The first three have the values of their seam.Mode.
+// The kinds.
 const (
 	Resource Kind = iota
 	DataSource
@@ -15,6 +17,11 @@ const (
 	Function
 	kindCount
 )
+
+// Mode returns the kind as a catalog knows it. A Function has no mode.
+func (k Kind) Mode() seam.Mode {
+	return [...]seam.Mode{Resource: seam.Managed, DataSource: seam.Data, Ephemeral: seam.Ephemeral}[k]
+}
 
 // String returns the kind's name in messages.
 func (k Kind) String() string {
