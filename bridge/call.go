@@ -13,6 +13,7 @@ import (
 	"github.com/planbridge/planbridge/bridge/internal/convert"
 	"github.com/planbridge/planbridge/bridge/internal/explain"
 	"github.com/planbridge/planbridge/bridge/internal/secrecy"
+	"github.com/planbridge/planbridge/internal/pulumi/enginelog"
 	"github.com/planbridge/planbridge/internal/pulumi/pending"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/tf/diag"
@@ -38,8 +39,9 @@ type call struct {
 	root     *shape.Node
 	redactor *secrecy.Redactor
 
-	releaseLog func()
-	spoke      atomic.Bool
+	hold      atomic.Pointer[enginelog.Hold]
+	goroutine string
+	spoke     atomic.Bool
 
 	// warnings wait for the end of the call, as they can quote a secret that only its result reveals.
 	warnings      []error
@@ -73,12 +75,10 @@ func (c *call) begin(ctx context.Context) (end func()) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	c.outliveRequest = context.AfterFunc(c.request, cancel)
 	ctx = c.warningAbout(ctx, inputs{})
-	c.ctx = seam.WithLog(ctx, func(level seam.Level, line string) {
-		if level > seam.Debug {
-			c.spoke.Store(true)
-		}
-		s.log.Provider(level, c.urn, line, c.redactor.Redact)
-	})
+	c.ctx = seam.WithLog(ctx, c.logInCall)
+	if s.log.Holding() {
+		c.claimGoroutine()
+	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.running[c] = cancel
@@ -91,9 +91,7 @@ func (c *call) begin(ctx context.Context) (end func()) {
 		s.mutex.Lock()
 		delete(s.running, c)
 		s.mutex.Unlock()
-		if c.releaseLog != nil {
-			c.releaseLog()
-		}
+		c.releaseLog()
 		c.releaseWarnings()
 		if c.spoke.Load() {
 			s.log.Flush() // so that the engine shows the message with this step
@@ -104,6 +102,7 @@ func (c *call) begin(ctx context.Context) (end func()) {
 // beginChange comes before the provider changes anything. A change that is under way is better finished,
 // also for an engine that has died, and one that is not is better left.
 func (c *call) beginChange() error {
+	c.claimGoroutine()
 	if c.request.Err() == nil && c.outliveRequest() {
 		var wanted bool
 		if c.endChange, wanted = pending.BeginChange(c.request); wanted {
@@ -145,7 +144,7 @@ func (c *call) releaseWarnings() {
 // describeBy sets the shape that the call's values and messages follow.
 func (c *call) describeBy(root *shape.Node) {
 	if c.root = root; root.HasSecret {
-		c.releaseLog = c.server.log.Hold()
+		c.holdLog(root.TypeName)
 	}
 }
 

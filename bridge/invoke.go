@@ -25,8 +25,8 @@ func (s *server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pul
 			return nil, errors.New("this is a resource, not a function")
 		}
 		c.describeBy(function.Root)
-		if function.Kind == shape.Ephemeral && c.releaseLog == nil {
-			c.releaseLog = s.log.Hold()
+		if function.Kind == shape.Ephemeral && !c.root.HasSecret {
+			c.holdLog(function.Name) // all of its result is secret
 		}
 		in, problems := c.convertInputs(convert.Inputs, withEnvDefaults(c.root, req.GetArgs().GetFields()))
 		c.withholdArguments(in)

@@ -39,6 +39,9 @@ type server struct {
 	engine          engine
 	recordsWritable func() error
 
+	// callsByGoroutine has the running calls that have claimed theirs.
+	callsByGoroutine sync.Map
+
 	start func() (*upstream, error)
 
 	mutex   sync.Mutex
@@ -60,19 +63,6 @@ func newServer(pkg Package, chosen toggle) *server {
 	s.recordsWritable = sync.OnceValue(pending.CheckWritable)
 	instances.Store(&s.redactor, nil)
 	return s
-}
-
-// instances has the redactor of each server in this process as its keys.
-var instances sync.Map
-
-// logOutsideCalls takes a line that belongs to no call, which any embedded instance may have written.
-func (s *server) logOutsideCalls(level seam.Level, line string) {
-	for key := range instances.Range {
-		if other := key.(*secrecy.Redactor); other != &s.redactor {
-			line = other.Redact(line)
-		}
-	}
-	s.log.Provider(level, "", line, s.redactor.Redact)
 }
 
 func (s *server) startUpstream() (*upstream, error) {
@@ -140,6 +130,7 @@ func (s *server) Cancel(ctx context.Context, _ *emptypb.Empty) (*emptypb.Empty, 
 	default:
 		s.closeEphemerals(started)
 	}
+	enginelog.FlushPrints() // the engine may kill the plugin next
 	s.log.Flush()
 	return &emptypb.Empty{}, nil
 }
@@ -168,6 +159,7 @@ func (s *server) Close() {
 		s.closeEphemerals(started)
 		started.session.Close()
 	}
+	enginelog.FlushPrints()
 	s.log.Close()
 	instances.Delete(&s.redactor)
 }

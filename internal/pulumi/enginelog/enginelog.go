@@ -3,11 +3,8 @@ package enginelog
 
 import (
 	"fmt"
-	"math"
-	"os"
-	"slices"
-	"strings"
 	"sync"
+	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
@@ -29,12 +26,9 @@ type Logger struct {
 	conn    *grpc.ClientConn
 	queue   []message
 	sending bool
-	// held are provider lines that wait for a Hold, numbered from firstHeld.
-	held      []message
-	firstHeld int
-	holds     []int
-	said      map[string]bool
-	muted     bool
+	holds   []*Hold
+	said    map[string]bool
+	muted   bool
 }
 
 // message is masked only when it is sent, and in one pass. Masking a known secret earlier would cut
@@ -46,16 +40,9 @@ type message struct {
 
 // New returns a logger that shows what TF_LOG asks for, and by default warnings and errors.
 func New(mask func(string) string) *Logger {
-	l := &Logger{mask: mask, shown: seam.Warn, gathers: true, said: map[string]bool{}}
+	asked := seam.AskedLevel()
+	l := &Logger{mask: mask, shown: max(asked, seam.Info), gathers: asked > seam.Info, said: map[string]bool{}}
 	l.idle = sync.NewCond(&l.mutex)
-	switch strings.ToUpper(strings.TrimSpace(os.Getenv("TF_LOG"))) {
-	case "TRACE", "DEBUG", "INFO", "JSON":
-		l.shown, l.gathers = seam.Info, false
-	case "ERROR":
-		l.shown = seam.Error
-	case "OFF":
-		l.shown = math.MaxUint8
-	}
 	return l
 }
 
@@ -121,45 +108,23 @@ var severities = map[seam.Level]pulumirpc.LogSeverity{
 }
 
 // Provider sends a line of the provider's log, with the given mask in place of the logger's.
-func (l *Logger) Provider(level seam.Level, urn, line string, mask func(string) string) {
+func (l *Logger) Provider(level seam.Level, urn, line string, from Origin, mask func(string) string) {
 	req := &pulumirpc.LogRequest{Severity: pulumirpc.LogSeverity_DEBUG, Urn: urn, Message: line}
 	if level >= l.shown {
 		req.Severity = severities[level]
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.held = append(l.held, message{req, mask})
-	l.release()
+	l.holdOrSend(message{req, mask}, from)
 }
 
-// Hold keeps the provider's lines back until the function that it returns is called. A provider can
-// log a secret that it has just made, which the mask only learns from the call's result.
-func (l *Logger) Hold() (release func()) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	from := l.firstHeld + len(l.held)
-	l.holds = append(l.holds, from)
-	return func() {
-		l.mutex.Lock()
-		defer l.mutex.Unlock()
-		i := slices.Index(l.holds, from)
-		l.holds = slices.Delete(l.holds, i, i+1)
-		l.release()
-	}
-}
-
-// release queues the lines that came before the oldest hold.
-func (l *Logger) release() {
-	n := len(l.held)
-	if len(l.holds) > 0 {
-		n = l.holds[0] - l.firstHeld
-	}
-	l.enqueue(l.held[:n]...)
-	l.held, l.firstHeld = l.held[n:], l.firstHeld+n
-}
-
-// Close sends what is left and disconnects.
+// Close sends what is left and disconnects. Of lines whose calls have not ended, it sends the outlines.
 func (l *Logger) Close() {
+	l.mutex.Lock()
+	for _, h := range l.holds {
+		h.outlineUpTo(time.Now())
+	}
+	l.mutex.Unlock()
 	l.Flush()
 	l.mutex.Lock()
 	defer l.mutex.Unlock()

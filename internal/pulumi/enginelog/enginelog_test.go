@@ -79,31 +79,14 @@ func TestTFLogChoosesWhatIsShownWithoutDebug(t *testing.T) {
 	} {
 		t.Setenv("TF_LOG", setting)
 		logger, received := connect(t, new(words))
-		release := logger.Hold()
+		hold := logger.Hold("")
 		for i, level := range []seam.Level{seam.Debug, seam.Info, seam.Warn, seam.Error} {
-			logger.Provider(level, "", "diwe"[i:i+1], new(words).Redact)
+			logger.Provider(level, "", "diwe"[i:i+1], enginelog.Origin{}, new(words).Redact)
 		}
-		release()
+		hold.Release()
 		if got := received(); got != want {
 			t.Errorf("TF_LOG=%q: got %s", setting, got)
 		}
-	}
-}
-
-func TestAHeldLineIsMaskedWithWhatWasLearntMeanwhile(t *testing.T) {
-	var secrets words
-	logger, received := connect(t, &secrets)
-	releaseFirst, releaseSecond := logger.Hold(), logger.Hold()
-	secrets.Add("known")
-	logger.Provider(seam.Debug, "", "made known:hunter2", secrets.Redact)
-	releaseFirst()
-	if got := received(); got != "" {
-		t.Errorf("sent while a call could still name its secrets: %s", got)
-	}
-	secrets.Add("known:hunter2")
-	releaseSecond()
-	if got := received(); got != "DEBUG made [secret]" {
-		t.Error(got)
 	}
 }
 
@@ -126,11 +109,11 @@ func TestDebugLinesAboutOneResourceShareACallUnlessTheLogIsAskedFor(t *testing.T
 		logger, received := connect(t, new(words))
 		masks := make([]words, 4)
 		masks[0].Add("hunter2")
-		release := logger.Hold()
+		hold := logger.Hold("")
 		for i, urn := range []string{"a", "a", "b", "a"} {
-			logger.Provider(seam.Debug, urn, urn+" hunter2", masks[i].Redact)
+			logger.Provider(seam.Debug, urn, urn+" hunter2", enginelog.Origin{}, masks[i].Redact)
 		}
-		release()
+		hold.Release()
 		if got := received(); got != want {
 			t.Errorf("TF_LOG=%q: got %q", setting, got)
 		}
@@ -141,7 +124,7 @@ func TestADebugLineArrivesWithNoFlush(t *testing.T) {
 	t.Setenv("TF_LOG", "")
 	logger, e := connectTo(t, new(words))
 	for _, line := range []string{"still creating", "still at it"} {
-		logger.Provider(seam.Debug, "", line, new(words).Redact)
+		logger.Provider(seam.Debug, "", line, enginelog.Origin{}, new(words).Redact)
 		if got := <-e.lines; got != "DEBUG "+line {
 			t.Error(got)
 		}

@@ -3,7 +3,6 @@ package enginelog
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -76,7 +75,7 @@ func (l *Logger) nextRequest(batch []message) (req *pulumirpc.LogRequest, rest [
 func send(conn *grpc.ClientConn, req *pulumirpc.LogRequest) {
 	if conn == nil {
 		if req.GetSeverity() != pulumirpc.LogSeverity_DEBUG {
-			fmt.Fprintf(os.Stderr, "%s: %s\n", strings.ToLower(req.GetSeverity().String()), req.GetMessage())
+			fmt.Fprintf(realStderr, "%s: %s\n", strings.ToLower(req.GetSeverity().String()), req.GetMessage())
 		}
 		return
 	}

@@ -16,6 +16,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"github.com/planbridge/planbridge/internal/pulumi/enginelog"
 	"github.com/planbridge/planbridge/internal/pulumi/pending"
 )
 
@@ -23,6 +24,11 @@ import (
 type Provider interface {
 	pulumirpc.ResourceProviderServer
 	Close()
+}
+
+// embedding is a Provider whose upstream may run in this process, and print secrets.
+type embedding interface {
+	Printed(line string)
 }
 
 // A provider may ignore that a call is cancelled, or hang as it closes. The plugin ends regardless.
@@ -34,7 +40,17 @@ const (
 // Plugin serves a provider on loopback and prints the port, which is how the engine finds it. It
 // returns when the engine says so, once the running calls have ended. If the engine is gone, only
 // changes that are under way are waited for.
+//
+// What the process prints after the port goes to the provider's log. After an error, os.Stderr is the real one again.
 func Plugin(provider Provider) error {
+	err := serve(provider)
+	if err != nil {
+		enginelog.RestoreStderr()
+	}
+	return err
+}
+
+func serve(provider Provider) error {
 	defer within(closeGrace, provider.Close)
 	paceCollector()
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
@@ -69,6 +85,11 @@ func Plugin(provider Provider) error {
 
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	fmt.Println(port)
+	if p, ok := provider.(embedding); ok {
+		if err := enginelog.CapturePrints(p.Printed); err != nil {
+			return err
+		}
+	}
 	go func() { ended <- server.Serve(listener) }()
 	return <-ended
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,9 +23,8 @@ type Filter struct {
 
 // FromEnv reads TF_LOG.
 func FromEnv() Filter {
-	level := strings.ToUpper(strings.TrimSpace(os.Getenv("TF_LOG")))
-	trace := level == "TRACE" || level == "JSON"
-	return Filter{Trace: trace, SDK: trace || level == "DEBUG"}
+	asked := seam.AskedLevel()
+	return Filter{Trace: asked == seam.Trace, SDK: asked <= seam.Debug}
 }
 
 var levels = map[string]seam.Level{
