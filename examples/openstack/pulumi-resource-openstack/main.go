@@ -41,12 +41,6 @@ func main() {
 		Version:  version,
 		Upstream: sdkv2.New(openstack.Provider),
 		Modules:  modules,
-		Config: map[string]override.Field{
-			// The upstream does not mark these as sensitive.
-			"application_credential_secret": {Secret: override.Yes},
-			"key":                           {Secret: override.Yes},
-			"token":                         {Secret: override.Yes},
-		},
 		Resources: map[string]override.Resource{
 			"openstack_networking_network_v2": {Fields: map[string]override.Field{
 				"name": {AutoName: &override.AutoName{MaxLength: 255}},
