@@ -33,7 +33,8 @@ type Evidence struct {
 	// changed has the new value of each text that changes, which may be unknown.
 	changed map[string]tfvalue.Value
 	ids     map[string]idKind
-	texts   phrases
+	// texts has all of them, to search by. The folded ones are in lower case.
+	texts, keptTexts, keptFolded, changedFolded phrases
 }
 
 // idKind says how likely a program is to spell out an ID for itself, rather than refer to it.
@@ -75,6 +76,8 @@ func (e *Evidence) Add(r Replaced) {
 func (e *Evidence) keep(text string) {
 	e.kept[text] = true
 	e.texts.add(text)
+	e.keptTexts.add(text)
+	e.keptFolded.add(strings.ToLower(text))
 }
 
 func (e *Evidence) change(text string, next tfvalue.Value) {
@@ -83,6 +86,7 @@ func (e *Evidence) change(text string, next tfvalue.Value) {
 	}
 	e.changed[text] = next
 	e.texts.add(text)
+	e.changedFolded.add(strings.ToLower(text))
 }
 
 func (e *Evidence) compare(before, after tfvalue.Value) {

@@ -1,6 +1,7 @@
 package replacement
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -74,25 +75,10 @@ func (e *Evidence) otherExplanations(texts []string) (holdsKept, disguised bool)
 		rest.WriteString(e.texts.replace(text, func(string) string { return "\x00" }))
 		rest.WriteByte(0)
 	}
-	all, folded := haystack{text: strings.Join(texts, "\x00")}, haystack{text: strings.ToLower(rest.String())}
-	inRest := func(text string) bool {
-		const shortestInsideWord = 3
-		if text = strings.ToLower(text); len(text) >= shortestInsideWord {
-			return folded.holds(text)
-		}
-		return folded.holdsWords(text)
-	}
-	for text := range e.changed {
-		if disguised = inRest(text); disguised {
-			break
-		}
-	}
-	for text := range e.kept {
-		if holdsKept = all.holdsWords(text) || inRest(text); holdsKept {
-			break
-		}
-	}
-	return holdsKept, disguised
+	const shortestInsideWord = 3
+	folded := strings.ToLower(rest.String())
+	holdsKept = e.kept[""] || e.keptTexts.in(strings.Join(texts, "\x00"), math.MaxInt) || e.keptFolded.in(folded, shortestInsideWord)
+	return holdsKept, e.changedFolded.in(folded, shortestInsideWord)
 }
 
 // rewrite gives the changed texts that count their new values. A provider may find that a new value means

@@ -7,20 +7,54 @@ import (
 	"unicode/utf8"
 )
 
-// phrases is a set of texts that are found inside others as whole words: "ann" is in "ann@shop", but not
-// in "channel". The zero value is empty.
+// phrases is a set of texts that are found inside others, in time that hardly grows with their number. The zero
+// value is empty.
 type phrases struct {
-	all    []string
+	// byHead has the texts by their first bytes, and heads has its keys.
+	byHead map[string][]string
+	heads  []string
 	sorted bool
+	starts [256]bool
 }
 
-func (p *phrases) add(text string) { p.all, p.sorted = append(p.all, text), false }
+// headLength bounds the work at each position of a text that repeats itself.
+const headLength = 256
 
-// replace returns s with each phrase in it exchanged. Where phrases overlap, the longest counts.
+func headOf(text string) string { return text[:min(len(text), headLength)] }
+
+func (p *phrases) add(text string) {
+	head := headOf(text)
+	if text == "" || slices.Contains(p.byHead[head], text) {
+		return
+	}
+	if p.byHead == nil {
+		p.byHead = map[string][]string{}
+	}
+	if p.byHead[head] == nil {
+		p.heads, p.sorted, p.starts[head[0]] = append(p.heads, head), false, true
+	}
+	p.byHead[head] = append(p.byHead[head], text)
+}
+
+// in reports whether s holds a phrase. One that is shorter than asked for counts only as whole words: "ann" is
+// then in "ann@shop", but not in "channel".
+func (p *phrases) in(s string, shortestInsideWord int) bool {
+	for from := range len(s) {
+		counts := func(length int) bool {
+			return length >= shortestInsideWord || !splitsWord(s, from) && !splitsWord(s, from+length)
+		}
+		if p.starts[s[from]] && p.longestAt(s[from:], counts) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// replace returns s with each phrase that it holds as whole words exchanged. Where phrases overlap, the longest counts.
 func (p *phrases) replace(s string, exchange func(phrase string) string) string {
 	var out strings.Builder
 	for s != "" {
-		taken := p.longestAt(s)
+		taken := p.longestAt(s, func(length int) bool { return !splitsWord(s, length) })
 		if taken != "" {
 			out.WriteString(exchange(taken))
 		} else {
@@ -32,24 +66,34 @@ func (p *phrases) replace(s string, exchange func(phrase string) string) string 
 	return out.String()
 }
 
-// longestAt returns the longest phrase that s begins with, or "". The phrase that sorts just ahead of a text is
-// its longest such phrase, or else shows how much of the text one can have.
-func (p *phrases) longestAt(s string) string {
+// longestAt returns the longest phrase that s begins with and that counts, or "". The head that sorts just ahead
+// of a text is the longest that it begins with, or else shows how much of the text such a one can have.
+func (p *phrases) longestAt(s string, counts func(length int) bool) (longest string) {
 	if !p.sorted {
-		slices.Sort(p.all)
-		p.all, p.sorted = slices.Compact(p.all), true
+		slices.Sort(p.heads)
+		p.sorted = true
 	}
-	for start := s; start != ""; {
-		i, found := slices.BinarySearch(p.all, start)
-		switch {
-		case found && !splitsWord(s, len(start)):
-			return start
-		case i == 0:
-			return ""
+	for head := headOf(s); head != ""; {
+		i, found := slices.BinarySearch(p.heads, head)
+		if found {
+			for _, phrase := range p.byHead[head] {
+				if len(phrase) > len(longest) && beginsWith(s, phrase) && counts(len(phrase)) {
+					longest = phrase
+				}
+			}
 		}
-		start = start[:sharedLength(start, p.all[i-1])]
+		if longest != "" || i == 0 {
+			break
+		}
+		head = head[:sharedLength(head, p.heads[i-1])]
 	}
-	return ""
+	return longest
+}
+
+// beginsWith looks at a phrase's end first, as its head is known to match.
+func beginsWith(s, phrase string) bool {
+	tail := max(0, len(phrase)-headLength)
+	return len(s) >= len(phrase) && s[tail:len(phrase)] == phrase[tail:] && s[:tail] == phrase[:tail]
 }
 
 func sharedLength(a, b string) (n int) {

@@ -100,6 +100,9 @@ func Exposed(hidden, open *structpb.Value) []prop.Path {
 	var paths []prop.Path
 	var walk func(path prop.Path, hidden, open *structpb.Value)
 	walk = func(path prop.Path, hidden, open *structpb.Value) {
+		if hidden.GetListValue() == nil && hidden.GetStructValue() == nil {
+			return
+		}
 		if _, secret := prop.Reveal(open); secret || prop.IsNull(open) {
 			return
 		}
@@ -109,9 +112,7 @@ func Exposed(hidden, open *structpb.Value) []prop.Path {
 			}
 			return
 		}
-		if hidden.GetListValue() != nil || hidden.GetStructValue() != nil {
-			path = slices.Grow(path, 1) // for all of its parts to share
-		}
+		path = slices.Grow(path, 1) // for all of its parts to share
 		for i, elem := range hidden.GetListValue().GetValues() {
 			walk(append(path, tfvalue.Step{Index: i, IsIndex: true}), elem, prop.At(open, i))
 		}
