@@ -33,7 +33,9 @@ type echo struct {
 	root *tfschema.Node
 	// remote is the object that was applied last, which is what every read finds.
 	remote *tfprotov6.DynamicValue
-	share  allocated
+	// refusing makes each property, and each of its parts, fail validation.
+	refusing bool
+	share    allocated
 }
 
 func (e *echo) Start(context.Context, seam.Options) (*seam.Instance, error) {
@@ -98,9 +100,29 @@ func (e *echo) ConfigureProvider(context.Context, *tfprotov6.ConfigureProviderRe
 }
 
 func (e *echo) ValidateResourceConfig(
-	context.Context, *tfprotov6.ValidateResourceConfigRequest,
+	_ context.Context, req *tfprotov6.ValidateResourceConfigRequest,
 ) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	return &tfprotov6.ValidateResourceConfigResponse{}, nil
+	resp := &tfprotov6.ValidateResourceConfigResponse{}
+	if !e.refusing {
+		return resp, nil
+	}
+	defer e.working()()
+	refuse := func(path *tftypes.AttributePath) {
+		resp.Diagnostics = append(resp.Diagnostics,
+			&tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityError, Summary: "refused", Attribute: path})
+	}
+	for i, v := range e.decode(req.Config).Elems() {
+		path := tftypes.NewAttributePath().WithAttributeName(e.root.Fields[i].Name)
+		refuse(path)
+		for j := range v.Len() {
+			if v.Kind() == tfschema.Map {
+				refuse(path.WithElementKeyString(v.Keys()[j]))
+			} else {
+				refuse(path.WithElementKeyInt(j))
+			}
+		}
+	}
+	return resp, nil
 }
 
 func (e *echo) ValidateDataResourceConfig(

@@ -101,8 +101,8 @@ func costed[Request, Response proto.Message](
 	if err != nil {
 		c.t.Fatalf("%s: %.500v", name, err)
 	}
-	if checked, ok := proto.Message(resp).(withFailures); ok && len(checked.GetFailures()) > 0 {
-		c.t.Fatalf("%s: %v", name, checked.GetFailures()[0])
+	if checked, ok := proto.Message(resp).(withFailures); ok && len(checked.GetFailures()) > 0 != c.provider.refusing {
+		c.t.Fatalf("%s has the failures %.500s", name, fmt.Sprint(checked.GetFailures()))
 	}
 	return resp
 }
@@ -146,6 +146,8 @@ func costsOf(t *testing.T, value growing, h hiding, size int) costs {
 	costed(c, "Delete", s.Delete, &pulumirpc.DeleteRequest{Urn: thingURN, Id: made.GetId(), Properties: made.GetProperties(), OldInputs: olds})
 	found := costed(c, "Invoke", s.Invoke, &pulumirpc.InvokeRequest{Tok: "echo:index/getThing:getThing", Args: olds})
 	c.want(len(found.GetReturn().GetFields()) > 0, "a function returns something")
+	c.provider.refusing = true
+	costed(c, "Check that fails", s.Check, &pulumirpc.CheckRequest{Urn: thingURN, News: olds})
 	return c.costs
 }
 

@@ -33,6 +33,32 @@ func Elements(set *shape.Node, v *structpb.Value) []tfvalue.Value {
 // Locate respells a path into the configuration that was made from inputs. An element of a set gets
 // its position in the program. The path ends before a map key that is part of a secret.
 func Locate(node *shape.Node, inputs *structpb.Value, config tfvalue.Value, path tfvalue.Path) prop.Path {
+	return Locator{}.Locate(node, inputs, config, path)
+}
+
+// A Locator is Locate for many paths. It reads each of the program's sets once, and keeps its positions by their keys.
+type Locator map[programSet]map[string]int
+
+type programSet struct {
+	node   *shape.Node
+	inputs *structpb.Value
+}
+
+func (l Locator) positionOf(elem tfvalue.Value, set programSet) int {
+	if l[set] == nil {
+		l[set] = map[string]int{}
+		for i, listed := range slices.Backward(Elements(set.node, set.inputs)) {
+			l[set][listed.Key()] = i
+		}
+	}
+	if position, found := l[set][elem.Key()]; found {
+		return position
+	}
+	return -1
+}
+
+// Locate is the function of that name.
+func (l Locator) Locate(node *shape.Node, inputs *structpb.Value, config tfvalue.Value, path tfvalue.Path) prop.Path {
 	root, located, secret := node, slices.Clone(path), false
 	for i, step := range path {
 		if node == nil {
@@ -53,7 +79,7 @@ func Locate(node *shape.Node, inputs *structpb.Value, config tfvalue.Value, path
 			inputs = prop.Get(inputs, step.Key)
 		case !node.Flatten:
 			if kind == tfschema.Set && step.IsIndex {
-				located[i].Index = slices.IndexFunc(Elements(node, inputs), config.Equal)
+				located[i].Index = l.positionOf(config, programSet{node, inputs})
 			}
 			if located[i].Index < 0 {
 				return root.PulumiPath(located[:i])

@@ -23,6 +23,8 @@ type Subject struct {
 	Config tfvalue.Value
 	// Mask removes secrets from the provider's words.
 	Mask func(string) string
+	// Locator can be shared by subjects that word one diagnostic each.
+	Locator convert.Locator
 }
 
 // Worded is an error whose problems are in Pulumi's terms already, and quote no value.
@@ -44,12 +46,15 @@ func (s Subject) Problems(err error) []convert.Problem {
 	if _, ok := errors.AsType[diag.Diagnostics](err); !ok && err != nil {
 		return []convert.Problem{{Reason: s.Mask(err.Error())}}
 	}
+	if s.Locator == nil {
+		s.Locator = convert.Locator{}
+	}
 	var problems []convert.Problem
 	seen := map[string]bool{}
 	// SDKv2 validates in the order of a Go map.
 	byPath := func(a, b diag.Diagnostic) int { return strings.Compare(a.Path.String(), b.Path.String()) }
 	for _, d := range slices.SortedStableFunc(slices.Values(diag.Of(err)), byPath) {
-		problem := s.Problem(d)
+		problem := s.problem(d)
 		if key := sameFault(d, problem); !seen[key] {
 			seen[key], problems = true, append(problems, problem)
 		}
@@ -57,11 +62,10 @@ func (s Subject) Problems(err error) []convert.Problem {
 	return problems
 }
 
-// Problem words one diagnostic.
-func (s Subject) Problem(d diag.Diagnostic) convert.Problem {
+func (s Subject) problem(d diag.Diagnostic) convert.Problem {
 	var problem convert.Problem
 	if s.Root != nil {
-		problem.Path = convert.Locate(s.Root, s.Inputs, s.Config, d.Path)
+		problem.Path = s.Locator.Locate(s.Root, s.Inputs, s.Config, d.Path)
 	}
 	var parts []string
 	for _, part := range []string{d.Summary, ownPath.ReplaceAllString(d.Detail, "")} {
