@@ -37,7 +37,7 @@ const sample = `planbridge lock 1
 # Written by the provider's lock command. Each field is: attribute, name, type, use.
 
 [provider]
-token token string optional
+token token string optional secret
 
 [resource pet_dog pet:index/dog:Dog]
 age age number output
@@ -256,5 +256,13 @@ func BenchmarkStart(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestALockFromBeforeASettingWasSecretShowsNoChange(t *testing.T) {
+	older := strings.Replace(sample, "token string optional secret", "token string optional", 1)
+	changes, err := lock.Compare(older, write(t, sampleCatalog(), shape.Rules{Lock: parse(t, older)}))
+	if older == sample || err != nil || len(changes.Breaking)+len(changes.Added) > 0 {
+		t.Errorf("got %+v, %v", changes, err)
 	}
 }
