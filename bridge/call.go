@@ -135,8 +135,9 @@ func (c *call) providerWarns(warning error) {
 func (c *call) releaseWarnings() {
 	c.warningsMutex.Lock()
 	defer c.warningsMutex.Unlock()
+	locator := convert.Locator{}
 	for _, warning := range c.warnings {
-		c.warn(c.problems(warning)[0].Error())
+		c.warn(c.problemsBy(locator, warning)[0].Error())
 	}
 	c.warnings, c.ended = nil, true
 }
@@ -149,9 +150,14 @@ func (c *call) describeBy(root *shape.Node) {
 }
 
 // problems words an error for the user, with no secret in it.
-func (c *call) problems(err error) []convert.Problem {
+func (c *call) problems(err error) []convert.Problem { return c.problemsBy(nil, err) }
+
+// problemsBy is for many errors, which share a locator so that each set is read once.
+func (c *call) problemsBy(locator convert.Locator, err error) []convert.Problem {
 	located, _ := errors.AsType[locatedError](err)
-	return explain.Subject{Root: c.root, Inputs: located.in.properties, Config: located.in.config, Mask: c.redactor.Redact}.Problems(err)
+	return explain.Subject{
+		Root: c.root, Inputs: located.in.properties, Config: located.in.config, Mask: c.redactor.Redact, Locator: locator,
+	}.Problems(err)
 }
 
 func (c *call) say(severity pulumirpc.LogSeverity, message string) {
