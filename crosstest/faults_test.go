@@ -126,7 +126,7 @@ type faultySource struct {
 }
 
 type faultyProvider struct {
-	tfprotov6.ProviderServer
+	seam.Server
 	fault
 }
 
@@ -145,7 +145,7 @@ func (f faultySource) Start(ctx context.Context, options seam.Options) (*seam.In
 
 func (f faultyProvider) PlanResourceChange(ctx context.Context, req planRequest) (resp planResponse, err error) {
 	resp = f.plan(req, func() planResponse {
-		resp, err = f.ProviderServer.PlanResourceChange(ctx, req)
+		resp, err = f.Server.PlanResourceChange(ctx, req)
 		return resp
 	})
 	return resp, err

@@ -16,7 +16,7 @@ import (
 type Resource struct {
 	typeName string
 	schema   *tfschema.Resource
-	server   tfprotov6.ProviderServer
+	server   seam.Server
 	catalog  seam.Catalog
 }
 

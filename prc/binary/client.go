@@ -21,7 +21,7 @@ const stopInterval = 250 * time.Millisecond
 // stopGrace is how long a new call waits for the answer to a stop, which would reach it too.
 const stopGrace = 2 * time.Second
 
-// client presents an executable as a tfprotov6.ProviderServer. The first call starts the process.
+// client presents an executable as a seam.Server. The first call starts the process.
 type client struct {
 	path string
 	log  seam.Log

@@ -6,10 +6,6 @@ import (
 	v6 "github.com/hashicorp/terraform-plugin-go/tfprotov6"
 )
 
-func (c *client) GetMetadata(ctx context.Context, r *v6.GetMetadataRequest) (*v6.GetMetadataResponse, error) {
-	return call[v6.GetMetadataResponse](ctx, c, "GetMetadata", r)
-}
-
 func (c *client) GetProviderSchema(ctx context.Context, r *v6.GetProviderSchemaRequest) (*v6.GetProviderSchemaResponse, error) {
 	return call[v6.GetProviderSchemaResponse](ctx, c, "GetProviderSchema", r)
 }
@@ -58,20 +54,12 @@ func (c *client) MoveResourceState(ctx context.Context, r *v6.MoveResourceStateR
 	return call[v6.MoveResourceStateResponse](ctx, c, "MoveResourceState", r)
 }
 
-func (c *client) GenerateResourceConfig(ctx context.Context, r *v6.GenerateResourceConfigRequest) (*v6.GenerateResourceConfigResponse, error) {
-	return call[v6.GenerateResourceConfigResponse](ctx, c, "GenerateResourceConfig", r)
-}
-
 func (c *client) ValidateDataResourceConfig(ctx context.Context, r *v6.ValidateDataResourceConfigRequest) (*v6.ValidateDataResourceConfigResponse, error) {
 	return call[v6.ValidateDataResourceConfigResponse](ctx, c, "ValidateDataResourceConfig", r)
 }
 
 func (c *client) ReadDataSource(ctx context.Context, r *v6.ReadDataSourceRequest) (*v6.ReadDataSourceResponse, error) {
 	return call[v6.ReadDataSourceResponse](ctx, c, "ReadDataSource", r)
-}
-
-func (c *client) GetFunctions(ctx context.Context, r *v6.GetFunctionsRequest) (*v6.GetFunctionsResponse, error) {
-	return call[v6.GetFunctionsResponse](ctx, c, "GetFunctions", r)
 }
 
 func (c *client) CallFunction(ctx context.Context, r *v6.CallFunctionRequest) (*v6.CallFunctionResponse, error) {

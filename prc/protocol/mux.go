@@ -44,7 +44,7 @@ func (s muxSource) Start(ctx context.Context, options seam.Options) (*seam.Insta
 				func() tfprotov6.ProviderServer { return first },
 				func() tfprotov6.ProviderServer { return rest })
 		},
-		func(tfprotov6.ProviderServer) (seam.Catalog, error) {
+		func(seam.Server) (seam.Catalog, error) {
 			// The mux would build every SDK schema as well.
 			described, err := newCatalog(ctx, inprocess.Guard(rest, options.Log))
 			return muxCatalog{described, part.Catalog}, err

@@ -32,6 +32,6 @@ type source func(context.Context) (tfprotov6.ProviderServer, error)
 func (s source) Start(ctx context.Context, options seam.Options) (*seam.Instance, error) {
 	return inprocess.Start(options,
 		func() (tfprotov6.ProviderServer, error) { return s(ctx) },
-		func(server tfprotov6.ProviderServer) (seam.Catalog, error) { return newCatalog(ctx, server) },
+		func(server seam.Server) (seam.Catalog, error) { return newCatalog(ctx, server) },
 	)
 }

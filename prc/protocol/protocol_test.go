@@ -66,9 +66,7 @@ func TestProtocol5KeepsItsLegacyFlagAndCapabilities(t *testing.T) {
 	p := seamtest.Start(t, protocol.New5(func() tfprotov5.ProviderServer { return sample.SDK().GRPCProvider() })).Configure("{}")
 	applied := seamtest.Must(p.Apply(t.Context(), seamtest.Change{Type: "sample_actor", Prior: "null", Config: `{"action":"nothing"}`}))
 	seamtest.Equal(t, applied.UnsafeToUseLegacyTypeSystem, "true")
-	seamtest.Equal(t, p.Catalog.Capabilities().GenerateResourceConfig, "true")
-	served := seamtest.Must(p.Server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
-	seamtest.Equal(t, served.ServerCapabilities.GenerateResourceConfig, "true")
+	seamtest.Equal(t, p.Catalog.Capabilities().GetProviderSchemaOptional, "true")
 }
 
 // bare has a schema and no other call, like a provider from before GetMetadata.

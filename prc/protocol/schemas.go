@@ -23,7 +23,7 @@ type schemas struct {
 
 // newCatalog begins with GetProviderSchema, as Terraform does. Only that call describes the
 // provider's settings, and a mux that is asked for GetMetadata first takes every type for a duplicate.
-func newCatalog(ctx context.Context, server tfprotov6.ProviderServer) (seam.Catalog, error) {
+func newCatalog(ctx context.Context, server seam.Server) (seam.Catalog, error) {
 	whole, err := server.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
 	if err == nil {
 		err = protoschema.Failure(whole.Diagnostics)

@@ -190,13 +190,3 @@ debug: Truncating attribute path of 0 diagnostics for TypeSet
 	seamtest.Contains(t, traced, "trace: detail", "debug: chatter", "trace: Calling downstream")
 	seamtest.Contains(t, tracedInstance, "trace: waiting")
 }
-
-func TestGeneratedConfigSeesThroughASchemaFunc(t *testing.T) {
-	p := seamtest.Start(t, sdkv2.New(providerOf(&schema.Resource{SchemaFunc: func() fields {
-		return fields{"a": {Type: schema.TypeString, Optional: true}, "arn": {Type: schema.TypeString, Computed: true}}
-	}})))
-	generated := seamtest.Must(p.Server.GenerateResourceConfig(t.Context(), &tfprotov6.GenerateResourceConfigRequest{
-		TypeName: "thing", State: seamtest.Encode(p.Root("thing"), `{"a":"x","arn":"y"}`),
-	}))
-	seamtest.Equal(t, string(seamtest.Decode(p.Root("thing"), generated.Config).JSON()), `{"a":"x","arn":null,"id":null}`)
-}

@@ -10,17 +10,22 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
 // host is one provider instance as Terraform sees it. The protocol names a call's type but not its
 // resource, so here every resource has a type name of its own.
 type host struct {
-	tfprotov6.ProviderServer
+	seam.Server
+	unserved
 	schemas *trace.Schemas
 	aliases map[string]target
 	// lock guards the phases, which all hosts of a run share.
 	lock *sync.Mutex
 }
+
+// unserved completes the interface that Terraform is served with. No cross-test leads to its calls.
+type unserved struct{ tfprotov6.ProviderServer }
 
 type target struct {
 	address string
@@ -81,32 +86,32 @@ func (h *host) GetResourceIdentitySchemas(
 func (h *host) ValidateResourceConfig(
 	ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest,
 ) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	return h.ProviderServer.ValidateResourceConfig(h.enter(ctx, &req.TypeName), req)
+	return h.Server.ValidateResourceConfig(h.enter(ctx, &req.TypeName), req)
 }
 
 func (h *host) UpgradeResourceState(
 	ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest,
 ) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	return h.ProviderServer.UpgradeResourceState(h.enter(ctx, &req.TypeName), req)
+	return h.Server.UpgradeResourceState(h.enter(ctx, &req.TypeName), req)
 }
 
 func (h *host) UpgradeResourceIdentity(
 	ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest,
 ) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
-	return h.ProviderServer.UpgradeResourceIdentity(h.enter(ctx, &req.TypeName), req)
+	return h.Server.UpgradeResourceIdentity(h.enter(ctx, &req.TypeName), req)
 }
 
 func (h *host) PlanResourceChange(
 	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
 ) (*tfprotov6.PlanResourceChangeResponse, error) {
-	return h.ProviderServer.PlanResourceChange(h.enter(ctx, &req.TypeName), req)
+	return h.Server.PlanResourceChange(h.enter(ctx, &req.TypeName), req)
 }
 
 func (h *host) ApplyResourceChange(
 	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
 ) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	name, phase := req.TypeName, h.aliases[req.TypeName].phase
-	resp, err := h.ProviderServer.ApplyResourceChange(h.enter(ctx, &req.TypeName), req)
+	resp, err := h.Server.ApplyResourceChange(h.enter(ctx, &req.TypeName), req)
 	// Terraform does not say which resource a failed call or a failed delete belongs to.
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -126,14 +131,14 @@ func (h *host) ApplyResourceChange(
 func (h *host) ReadResource(
 	ctx context.Context, req *tfprotov6.ReadResourceRequest,
 ) (*tfprotov6.ReadResourceResponse, error) {
-	return h.ProviderServer.ReadResource(h.enter(ctx, &req.TypeName), req)
+	return h.Server.ReadResource(h.enter(ctx, &req.TypeName), req)
 }
 
 func (h *host) ImportResourceState(
 	ctx context.Context, req *tfprotov6.ImportResourceStateRequest,
 ) (*tfprotov6.ImportResourceStateResponse, error) {
 	name := req.TypeName
-	resp, err := h.ProviderServer.ImportResourceState(h.enter(ctx, &req.TypeName), req)
+	resp, err := h.Server.ImportResourceState(h.enter(ctx, &req.TypeName), req)
 	if resp != nil {
 		for _, imported := range resp.ImportedResources {
 			if imported.TypeName == req.TypeName {

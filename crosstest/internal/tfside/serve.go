@@ -54,7 +54,7 @@ func (s *servers) start(ctx context.Context, step int, actors []*trace.Actor, ph
 		return err
 	}
 	s.stops = append(s.stops, instance.Close)
-	h.ProviderServer = instance.Server
+	h.Server = instance.Server
 
 	plugin := tf6server.GRPCProviderPlugin{
 		Name:         hostName(first),

@@ -34,12 +34,12 @@ func (r Recording) Start(ctx context.Context, options seam.Options) (*seam.Insta
 		return nil, err
 	}
 	recorded := *instance
-	recorder.ProviderServer, recorded.Server = instance.Server, recorder
+	recorder.Server, recorded.Server = instance.Server, recorder
 	return &recorded, nil
 }
 
 type recorder struct {
-	tfprotov6.ProviderServer
+	seam.Server
 	Recording
 	embedded bool
 	turns    sync.Map // of *turn, by type name
@@ -96,7 +96,7 @@ func (r *recorder) ConfigureProvider(
 ) (*tfprotov6.ConfigureProviderResponse, error) {
 	config := dynamicField(Config, req.Config, ctyType(r.Schemas.Provider.ValueType()))
 	r.Configured(&Call{Method: Configure, Fields: []Field{config}})
-	return r.ProviderServer.ConfigureProvider(ctx, req)
+	return r.Server.ConfigureProvider(ctx, req)
 }
 
 func (r *recorder) ValidateResourceConfig(
@@ -104,7 +104,7 @@ func (r *recorder) ValidateResourceConfig(
 ) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	_, end := r.begin(ctx, Validate, req.TypeName, r.state(Config, req.TypeName, req.Config))
 	defer end()
-	return r.ProviderServer.ValidateResourceConfig(ctx, req)
+	return r.Server.ValidateResourceConfig(ctx, req)
 }
 
 func (r *recorder) UpgradeResourceState(
@@ -114,7 +114,7 @@ func (r *recorder) UpgradeResourceState(
 		Known("Version", cty.NumberIntVal(req.Version)),
 		storedField("RawState", req.RawState.JSON, r.Schemas.typesOf(req.TypeName).state))
 	defer end()
-	resp, err := r.ProviderServer.UpgradeResourceState(ctx, req)
+	resp, err := r.Server.UpgradeResourceState(ctx, req)
 	if resp != nil {
 		call.State = r.state("UpgradedState", req.TypeName, resp.UpgradedState)
 	}
@@ -132,7 +132,7 @@ func (r *recorder) PlanResourceChange(
 		r.identity("PriorIdentity", req.TypeName, req.PriorIdentity),
 		r.meta(req.ProviderMeta))
 	defer end()
-	resp, err := r.ProviderServer.PlanResourceChange(ctx, req)
+	resp, err := r.Server.PlanResourceChange(ctx, req)
 	if resp != nil {
 		call.State = r.state(PlannedState, req.TypeName, resp.PlannedState)
 	}
@@ -150,7 +150,7 @@ func (r *recorder) ApplyResourceChange(
 		r.identity("PlannedIdentity", req.TypeName, req.PlannedIdentity),
 		r.meta(req.ProviderMeta))
 	defer end()
-	resp, err := r.ProviderServer.ApplyResourceChange(ctx, req)
+	resp, err := r.Server.ApplyResourceChange(ctx, req)
 	if resp != nil {
 		call.State = r.state("NewState", req.TypeName, resp.NewState)
 	}
@@ -167,7 +167,7 @@ func (r *recorder) ReadResource(
 		r.meta(req.ProviderMeta))
 	defer end()
 	call.LacksIdentity = r.Schemas.Identities[req.TypeName] != nil && isBlank(call.Field("CurrentIdentity").Value())
-	resp, err := r.ProviderServer.ReadResource(ctx, req)
+	resp, err := r.Server.ReadResource(ctx, req)
 	if resp != nil {
 		call.State = r.state("NewState", req.TypeName, resp.NewState)
 	}
@@ -180,5 +180,5 @@ func (r *recorder) ImportResourceState(
 	_, end := r.begin(ctx, Import, req.TypeName,
 		Known("ID", cty.StringVal(req.ID)), r.identity("Identity", req.TypeName, req.Identity))
 	defer end()
-	return r.ProviderServer.ImportResourceState(ctx, req)
+	return r.Server.ImportResourceState(ctx, req)
 }

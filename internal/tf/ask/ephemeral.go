@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/planbridge/planbridge/internal/tf/diag"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
@@ -63,7 +64,7 @@ type leases struct {
 }
 
 type lease struct {
-	server   tfprotov6.ProviderServer
+	server   seam.Server
 	typeName string
 	private  []byte
 

@@ -17,7 +17,7 @@ import (
 
 // Provider is a running provider. It is safe for concurrent use.
 type Provider struct {
-	server tfprotov6.ProviderServer
+	server seam.Server
 	leases leases
 }
 

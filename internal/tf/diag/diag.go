@@ -5,6 +5,7 @@ package diag
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -26,7 +27,8 @@ type Diagnostics []Diagnostic
 func (ds Diagnostics) Error() string {
 	lines := make([]string, len(ds))
 	for i, d := range ds {
-		lines[i] = strings.Trim(d.Path.String()+": "+d.Summary+": "+d.Detail, ": ")
+		parts := []string{d.Path.String(), d.Summary, d.Detail}
+		lines[i] = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
 	}
 	return strings.Join(lines, "\n")
 }

@@ -29,7 +29,7 @@ type Options struct {
 type Instance struct {
 	// Server never panics, and is safe for concurrent calls. Cancelling a call's context asks the
 	// provider to stop, but the call still returns the provider's answer.
-	Server  tfprotov6.ProviderServer
+	Server  Server
 	Catalog Catalog
 	// Close ends the instance and waits for any process that it started.
 	Close func()

@@ -23,7 +23,7 @@ const stopGrace = 2 * time.Second
 func Start(
 	options seam.Options,
 	build func() (tfprotov6.ProviderServer, error),
-	catalog func(tfprotov6.ProviderServer) (seam.Catalog, error),
+	catalog func(seam.Server) (seam.Catalog, error),
 ) (instance *seam.Instance, err error) {
 	release := providerlog.FromEnv().CaptureStandard(options.Log)
 	defer func() {
@@ -55,7 +55,7 @@ func Start(
 }
 
 // Guard returns a server whose calls have loggers, end at StopProvider and never panic.
-func Guard(inner tfprotov6.ProviderServer, log seam.Log) tfprotov6.ProviderServer {
+func Guard(inner seam.Server, log seam.Log) seam.Server {
 	guarded := &server{inner: inner, log: log, filter: providerlog.FromEnv()}
 	guarded.running, guarded.stop = context.WithCancel(context.Background())
 	return guarded
@@ -76,7 +76,7 @@ func Panicked(log seam.Log, cause any) error {
 }
 
 type server struct {
-	inner  tfprotov6.ProviderServer
+	inner  seam.Server
 	log    seam.Log
 	filter providerlog.Filter
 

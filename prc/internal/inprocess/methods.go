@@ -6,10 +6,6 @@ import (
 	v6 "github.com/hashicorp/terraform-plugin-go/tfprotov6"
 )
 
-func (s *server) GetMetadata(ctx context.Context, r *v6.GetMetadataRequest) (*v6.GetMetadataResponse, error) {
-	return call(ctx, s, s.inner.GetMetadata, r)
-}
-
 func (s *server) GetProviderSchema(ctx context.Context, r *v6.GetProviderSchemaRequest) (*v6.GetProviderSchemaResponse, error) {
 	return call(ctx, s, s.inner.GetProviderSchema, r)
 }
@@ -58,20 +54,12 @@ func (s *server) MoveResourceState(ctx context.Context, r *v6.MoveResourceStateR
 	return call(ctx, s, s.inner.MoveResourceState, r)
 }
 
-func (s *server) GenerateResourceConfig(ctx context.Context, r *v6.GenerateResourceConfigRequest) (*v6.GenerateResourceConfigResponse, error) {
-	return call(ctx, s, s.inner.GenerateResourceConfig, r)
-}
-
 func (s *server) ValidateDataResourceConfig(ctx context.Context, r *v6.ValidateDataResourceConfigRequest) (*v6.ValidateDataResourceConfigResponse, error) {
 	return call(ctx, s, s.inner.ValidateDataResourceConfig, r)
 }
 
 func (s *server) ReadDataSource(ctx context.Context, r *v6.ReadDataSourceRequest) (*v6.ReadDataSourceResponse, error) {
 	return call(ctx, s, s.inner.ReadDataSource, r)
-}
-
-func (s *server) GetFunctions(ctx context.Context, r *v6.GetFunctionsRequest) (*v6.GetFunctionsResponse, error) {
-	return call(ctx, s, s.inner.GetFunctions, r)
 }
 
 func (s *server) CallFunction(ctx context.Context, r *v6.CallFunctionRequest) (*v6.CallFunctionResponse, error) {

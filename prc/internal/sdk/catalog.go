@@ -74,7 +74,7 @@ func (c *Catalog) Functions() (map[string]*tfschema.Function, error) {
 
 // Capabilities implements seam.Catalog.
 func (c *Catalog) Capabilities() tfprotov6.ServerCapabilities {
-	return tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true, GenerateResourceConfig: true}
+	return tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true}
 }
 
 // Lint implements seam.Linter.

@@ -26,14 +26,3 @@ func (s *Server) PrepareProviderConfig(ctx context.Context, r *tfprotov5.Prepare
 		ConfigureContextFunc: s.Provider.ConfigureContextFunc,
 	}).PrepareProviderConfig(ctx, r)
 }
-
-// GenerateResourceConfig hands the SDK the result of a SchemaFunc, which it would not look at.
-func (s *Server) GenerateResourceConfig(ctx context.Context, r *tfprotov5.GenerateResourceConfigRequest) (*tfprotov5.GenerateResourceConfigResponse, error) {
-	resource, err := lookUp(s.Provider.ResourcesMap, r.TypeName)
-	if err != nil {
-		return nil, err
-	}
-	return schema.NewGRPCProviderServer(&schema.Provider{ResourcesMap: map[string]*schema.Resource{
-		r.TypeName: {Schema: resource.SchemaMap(), Timeouts: resource.Timeouts},
-	}}).GenerateResourceConfig(ctx, r)
-}

@@ -38,7 +38,7 @@ func (s Source) Start(ctx context.Context, options seam.Options) (*seam.Instance
 			}
 			return inprocess.Upgrade(ctx, adapted)
 		},
-		func(tfprotov6.ProviderServer) (seam.Catalog, error) { return adapted.Catalog, nil },
+		func(seam.Server) (seam.Catalog, error) { return adapted.Catalog, nil },
 	)
 }
 

@@ -59,7 +59,7 @@ func (p *pool) close() {
 
 // lent turns into the process of the endpoint that it is configured for.
 type lent struct {
-	tfprotov6.ProviderServer
+	seam.Server
 	pool *pool
 }
 
@@ -70,7 +70,7 @@ func (l *lent) ValidateProviderConfig(
 	if known, ok := l.pool.validated.Load(string(req.Config.MsgPack)); ok {
 		return known.(*tfprotov6.ValidateProviderConfigResponse), nil
 	}
-	resp, err := l.ProviderServer.ValidateProviderConfig(ctx, req)
+	resp, err := l.Server.ValidateProviderConfig(ctx, req)
 	if err == nil {
 		l.pool.validated.Store(string(req.Config.MsgPack), resp)
 	}
@@ -86,6 +86,6 @@ func (l *lent) ConfigureProvider(
 	if err != nil {
 		return nil, err
 	}
-	l.ProviderServer = instance.Server
+	l.Server = instance.Server
 	return instance.Server.ConfigureProvider(ctx, req)
 }

@@ -48,8 +48,6 @@ func checkResource(t *testing.T, p *seamtest.Provider) {
 
 	imported := seamtest.Must(server.ImportResourceState(ctx, &v6.ImportResourceStateRequest{TypeName: name, Identity: read.NewIdentity}))
 	seamtest.Equal(t, seamtest.Decode(schema.Identity, imported.ImportedResources[0].Identity.IdentityData).Get("name").Text(), "upgraded")
-	generated := seamtest.Must(server.GenerateResourceConfig(ctx, &v6.GenerateResourceConfigRequest{TypeName: name, State: read.NewState}))
-	seamtest.Contains(t, string(seamtest.Decode(root, generated.Config).JSON()), `"client":null`, `"pairs":[["a",1]]`)
 	moved := seamtest.Must(server.MoveResourceState(ctx, &v6.MoveResourceStateRequest{
 		TargetTypeName: name, SourceTypeName: "sample_old", SourceState: &v6.RawState{Flatmap: map[string]string{"id": "9"}},
 	}))
@@ -57,7 +55,6 @@ func checkResource(t *testing.T, p *seamtest.Provider) {
 
 	whole := seamtest.Must(server.GetProviderSchema(ctx, &v6.GetProviderSchemaRequest{}))
 	seamtest.Equal(t, len(whole.ResourceSchemas[name].Block.Attributes), "8")
-	seamtest.Contains(t, seamtest.Must(server.GetMetadata(ctx, &v6.GetMetadataRequest{})).Resources, name)
 }
 
 func checkEphemeral(t *testing.T, p *seamtest.Provider) {
