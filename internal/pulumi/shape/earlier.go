@@ -8,7 +8,7 @@ func (s *Shape) Earlier(version int64) *Node {
 	if version >= s.Schema.Version {
 		return nil
 	}
-	if catalog, ok := s.pkg.Catalog.(seam.Historian); ok {
+	if catalog, ok := s.pkg.Catalog.(seam.VersionedCatalog); ok {
 		if root := catalog.Earlier(s.Name, version); root != nil {
 			return resolver{overrides: s.Override.Fields}.root(root, &unlocked)
 		}

@@ -3,6 +3,17 @@
 //
 // It stands where Terraform uses cty, which sorts and hashes a set again on every walk. Here a set is
 // ordered once, when it is built, in the order that cty gives it.
+//
+// A value is null, unknown or present. Null and unknown have no type of their own: the schema has it.
+// Any value may also be marked secret. Sets are where the three ideas meet. With ? for an unknown and
+// * for the mark:
+//
+//	Set("b", "a", "b")    {"a", "b"}     equal elements become one
+//	Set(?, "a", ?)        {"a", ?, ?}    two unknowns may turn out to differ, so both stay
+//	Set("a", *"a")        {*"a"}         a mark takes no part in equality, and survives a merge
+//
+// So a set that holds an unknown may shrink at apply, and an element's position may change whenever any
+// element does. Pair the elements of two sets by content, and never by position.
 package tfvalue
 
 import (

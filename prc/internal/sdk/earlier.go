@@ -5,7 +5,7 @@ import (
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 )
 
-// Earlier implements seam.Historian with the types that the resource's state upgraders declare.
+// Earlier implements seam.VersionedCatalog with the types that the resource's state upgraders declare.
 func (c *Catalog) Earlier(typeName string, version int64) *tfschema.Node {
 	if !c.Has(seam.Managed, typeName) {
 		return nil

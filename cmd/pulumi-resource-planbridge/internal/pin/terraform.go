@@ -45,7 +45,7 @@ func terraformInit(ctx context.Context, dir string, want Pin) (Pin, error) {
 	if err := writeModule(dir, want); err != nil {
 		return Pin{}, err
 	}
-	// With -chdir, relative paths in the user's settings keep their meaning.
+	// With -chdir, a relative TF_CLI_CONFIG_FILE keeps its meaning. A relative mirror inside that file does not.
 	command := exec.CommandContext(ctx, cli, "-chdir="+dir, "init", "-backend=false", "-input=false", "-no-color")
 	command.Env = append(os.Environ(), "TF_DATA_DIR="+filepath.Join(dir, dataFolder), "TF_WORKSPACE=", "CHECKPOINT_DISABLE=1")
 	if _, err := command.Output(); err != nil {

@@ -15,7 +15,7 @@ func TestFailedCreateIsReplacedUnlessTheAuthorRepairsIt(t *testing.T) {
 		"plain create after": faultycloud.Fail, "refreshed create after": faultycloud.Fail, "unmade create before": faultycloud.Fail,
 		"repaired create after": faultycloud.Fail, "seen create after": faultycloud.Fail,
 	})
-	wantText(t, result.Output, "the depot is on fire")
+	clitest.WantText(t, result.Output, "the depot is on fire")
 	// The state has the label that these two creates planned. They had not got as far as setting it.
 	for _, crate := range s.cloud.Crates() {
 		crate.Label = ""
@@ -27,7 +27,7 @@ func TestFailedCreateIsReplacedUnlessTheAuthorRepairsIt(t *testing.T) {
 	s.WantChanges(result, map[string]string{
 		"plain": clitest.DeleteFirst, "refreshed": clitest.DeleteFirst, "unmade": "create", "repaired": "update", "seen": "update",
 	})
-	wantText(t, result.Output, "will be replaced: its create failed")
+	clitest.WantText(t, result.Output, "will be replaced: its create failed")
 	s.wantCloud("plain north", "refreshed north", "unmade north", "repaired north wanted", "seen north wanted")
 	s.Run("preview", "--expect-no-changes")
 }
@@ -57,13 +57,13 @@ func TestUnreadyObjectIsReplacedOnlyWhenTheUserAsks(t *testing.T) {
 	s.Run("refresh", "--skip-preview")
 	result := s.Up(program)
 	s.WantChanges(result, map[string]string{"asked": clitest.DeleteFirst})
-	wantText(t, result.Output, "will be replaced: it is not ready: the crate is open")
+	clitest.WantText(t, result.Output, "will be replaced: it is not ready: the crate is open")
 
 	// Setting the input is no change by itself.
 	s.WantChanges(s.Up(crates("asked Watched", "healthy Watched label: unreadable", "silent Watched replaceUnready: false")),
 		map[string]string{"healthy": "update", "declined": "delete"})
 	s.WriteProgram(crates("healthy Watched label: unreadable, replaceUnready: true"))
-	wantText(t, s.Fail("preview").Output, `"healthy"`, "checking whether the object is ready: the label is unreadable")
+	clitest.WantText(t, s.Fail("preview").Output, `"healthy"`, "checking whether the object is ready: the label is unreadable")
 }
 
 func TestRefreshBeforeUpdateMendsDriftWithNoRefresh(t *testing.T) {
@@ -95,7 +95,7 @@ func TestLargeFailuresAreStoredUnderGRPCsAnnouncedLimit(t *testing.T) {
 		"changed update after": faultycloud.Fail, "made create after": faultycloud.Fail,
 		"refreshed create after": faultycloud.Fail, "repaired create after": faultycloud.Fail,
 	})
-	wantText(t, result.Output, "the depot is on fire", `ID changes from "old" to "new"`)
+	clitest.WantText(t, result.Output, "the depot is on fire", `ID changes from "old" to "new"`)
 	s.Run("refresh", "--skip-preview", "--target", urn("Crate", "refreshed"), "--target", urn("Crate", "changed"))
 	s.WantChanges(s.Up(program), map[string]string{
 		"made": clitest.DeleteFirst, "refreshed": clitest.DeleteFirst, "repaired": "update",

@@ -46,7 +46,7 @@ func TestPanicFailsOnlyItsResource(t *testing.T) {
 	if strings.Count(said["error"], "the forklift tipped over") < 3 || strings.Contains(said["error"], "goroutine") {
 		t.Errorf("want three short errors, got:\n%s", said["error"])
 	}
-	wantText(t, said["debug"], "goroutine", "depot/provider.go")
+	clitest.WantText(t, said["debug"], "goroutine", "depot/provider.go")
 	s.WantChanges(s.Up(program), map[string]string{"made": clitest.DeleteFirst, "changed": "update", "removed": "delete"})
 }
 
@@ -80,7 +80,7 @@ func TestRefreshResolvesKilledUpdatesAndDeletes(t *testing.T) {
 				if pending := s.State().Pending; len(pending) < 3 {
 					t.Errorf("pending operations: %v", pending)
 				}
-				wantText(t, s.Fail("refresh", "--skip-preview").Output, "locked")
+				clitest.WantText(t, s.Fail("refresh", "--skip-preview").Output, "locked")
 				s.Run("cancel", "--yes")
 			}
 			s.Run("refresh", "--skip-preview")
@@ -122,7 +122,7 @@ func TestCreateOutlivesTheEngineAndIsNotRepeated(t *testing.T) {
 	s.Run("cancel", "--yes")
 
 	refusal := s.Fail("up", "--skip-preview").Output
-	wantText(t, refusal, `made the object "it's $HOME"`)
+	clitest.WantText(t, refusal, `made the object "it's $HOME"`)
 	if len(s.cloud.Crates()) != 2 || len(s.records()) != 1 {
 		t.Fatalf("crates: %v, records: %v", s.cloud.Crates(), s.records())
 	}

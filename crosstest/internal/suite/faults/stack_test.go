@@ -189,15 +189,6 @@ func urn(typ, name string) string {
 	return fmt.Sprintf("urn:pulumi:test::test::depot:index/%s:%s::%s", strings.ToLower(typ), typ, name)
 }
 
-func wantText(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in:\n%s", part, text)
-		}
-	}
-}
-
 // editState changes the stack's file as `pulumi state edit` would.
 func (s *stack) editState(edit func(resource map[string]any)) {
 	s.t.Helper()

@@ -99,7 +99,7 @@ func TestUpdateThatExceedsItsSavedPlanIsRefused(t *testing.T) {
 	program := crates("one Crate label: new")
 	s.WriteProgram(program)
 	s.Run("preview", "--save-plan", plan)
-	wantText(t, s.failUp(crates("one Crate label: other"), nil, "--plan", plan).Output, "violates plan")
+	clitest.WantText(t, s.failUp(crates("one Crate label: other"), nil, "--plan", plan).Output, "violates plan")
 
 	// The program is the planned one, but the update has become a replacement.
 	crate := s.cloud.Crates()[0]
@@ -110,6 +110,6 @@ func TestUpdateThatExceedsItsSavedPlanIsRefused(t *testing.T) {
 			resource["outputs"].(map[string]any)["zone"] = crate.Zone
 		}
 	})
-	wantText(t, s.failUp(program, nil, "--plan", plan).Output, "not allowed by the plan")
+	clitest.WantText(t, s.failUp(program, nil, "--plan", plan).Output, "not allowed by the plan")
 	s.wantCloud("one south old")
 }

@@ -1,4 +1,5 @@
-package faults_test
+// Package imports_test imports and refreshes objects, and checks the inputs that are worked out for them.
+package imports_test
 
 import (
 	"encoding/json"
@@ -75,7 +76,7 @@ func TestImportGivesMinimalInputsAndAnEmptyPreview(t *testing.T) {
 			t.Errorf("%s: %s", d.URN.Name(), d.Message)
 		}
 	}
-	wantText(t, result.Output, "the importer also returned 1 related")
+	clitest.WantText(t, result.Output, "the importer also returned 1 related")
 	state := s.StateWithSecrets()
 	for name, c := range importCases {
 		// No plan foretells the aisle, so another one could be chosen for a replacement.
@@ -104,7 +105,7 @@ func TestImportOptionAdoptsOrSaysWhyNot(t *testing.T) {
 	s.Run("preview", "--expect-no-changes")
 	for id, want := range map[string]string{"missing": "resource 'missing' does not exist", "one,two": "returned 2 objects of this type"} {
 		s.WriteProgram(adopted + `  bad: {type: "shop:Shelf", properties: {wood: oak}, options: {import: "` + id + `"}}`)
-		wantText(t, s.Fail("up", "--skip-preview").Output, want)
+		clitest.WantText(t, s.Fail("up", "--skip-preview").Output, want)
 		if bad, held := s.State().Resources["bad"]; held {
 			t.Errorf("%q was imported: %v", id, bad)
 		}

@@ -1,4 +1,4 @@
-package faults_test
+package imports_test
 
 import (
 	"context"

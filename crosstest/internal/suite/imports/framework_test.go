@@ -1,4 +1,4 @@
-package faults_test
+package imports_test
 
 import (
 	"context"
@@ -40,7 +40,7 @@ func TestFrameworkImportKeepsTheZeroValuesThatMatter(t *testing.T) {
 	if err == nil {
 		t.Fatal("a wrong identity was imported")
 	}
-	wantText(t, err.Error(), `did you mean "key"`, "in the identity to import")
+	clitest.WantText(t, err.Error(), `did you mean "key"`, "in the identity to import")
 }
 
 func TestImportTakesARequiredDocumentFromItsTwinOnlyIfThePlanAgrees(t *testing.T) {

@@ -1,4 +1,4 @@
-package faults_test
+package imports_test
 
 import (
 	"context"
@@ -164,7 +164,7 @@ func TestAnUnreadableSecretReachesAProviderOnlyFromTheProgram(t *testing.T) {
 	file := filepath.Join(s.Dir, "import.json")
 	clitest.Check(t, os.WriteFile(file, []byte(`{"resources": [`+strings.Join(entries, ",")+`]}`), 0o600))
 	s.WriteProgram("")
-	wantText(t, s.Run("import", "--skip-preview", "--protect=false", "--generate-code=false", "--file", file).Output,
+	clitest.WantText(t, s.Run("import", "--skip-preview", "--protect=false", "--generate-code=false", "--file", file).Output,
 		"code: missing required property", "holder.code", "name it in ignoreChanges")
 
 	s.Up(strings.ReplaceAll(safeProgram(true, nil), "[code]", "['*']"), "--expect-no-changes")
@@ -177,11 +177,11 @@ func TestAnUnreadableSecretReachesAProviderOnlyFromTheProgram(t *testing.T) {
 	})
 
 	s.WriteProgram(safeProgram(true, map[string]string{"Sealed": "label: NAME"}))
-	wantText(t, s.Fail("up", "--skip-preview").Output, "code: the update requires this write-only property")
+	clitest.WantText(t, s.Fail("up", "--skip-preview").Output, "code: the update requires this write-only property")
 	s.WriteProgram(strings.Replace(safeProgram(true, nil), "[{user: ann", "[{user: bob", 1))
-	wantText(t, s.Fail("up", "--skip-preview").Output, "holders: the update changes a set whose elements lack a value")
+	clitest.WantText(t, s.Fail("up", "--skip-preview").Output, "holders: the update changes a set whose elements lack a value")
 	s.WriteProgram(strings.ReplaceAll(safeProgram(false, nil), "user: ann, code: "+combination+", ", "user: ann, "))
-	wantText(t, s.Fail("preview").Output, "all of `code,user` must be specified")
+	clitest.WantText(t, s.Fail("preview").Output, "all of `code,user` must be specified")
 	service.wantWrites(t, nil)
 
 	s.Up(safeProgram(true, map[string]string{"*": "label: NAME", "Sealed": ""}))

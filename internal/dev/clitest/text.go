@@ -1,0 +1,16 @@
+package clitest
+
+import (
+	"strings"
+	"testing"
+)
+
+// WantText fails the test for each part that text lacks.
+func WantText(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in:\n%s", part, text)
+		}
+	}
+}
