@@ -22,7 +22,9 @@ type cascade struct {
 	root   string
 	inputs *structpb.Struct
 	old    shown
-	// deleted says that the root's Delete has come, so that this is no preview.
+	// lost says that the service has deleted the root by itself, along with an object that held it.
+	lost bool
+	// deleted says that the root's Delete or Create has come, so that this is no preview.
 	deleted atomic.Bool
 
 	mutex    sync.Mutex

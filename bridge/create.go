@@ -13,7 +13,7 @@ import (
 // Create plans a new object and, outside a preview, makes it.
 func (s *server) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*pulumirpc.CreateResponse, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.CreateResponse, error) {
-		s.run.applying(c.urn)
+		s.run.applying(c.urn, req.GetPreview())
 		planned, err := c.planCreate(req.GetProperties())
 		if err != nil {
 			return nil, err

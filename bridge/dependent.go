@@ -42,6 +42,10 @@ func (c *resourceCall) diffDependent(ctx context.Context, req *pulumirpc.DiffReq
 	if err != nil {
 		return nil, err
 	}
+	if k.lost && c.readsAsGone(prior.Object) {
+		c.say(pulumirpc.LogSeverity_INFO, "will be replaced: "+wentWith+k.rootName())
+		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_SOME, Replaces: []string{"id"}, DeleteBeforeReplace: true}, nil
+	}
 	try := func(fields prop.Fields) tryout {
 		planned, err := c.plan(convert.StoredInputs, &pulumirpc.DiffRequest{
 			OldInputs: req.GetOldInputs(), News: &structpb.Struct{Fields: fields}, IgnoreChanges: req.GetIgnoreChanges(),
@@ -57,7 +61,7 @@ func (c *resourceCall) diffDependent(ctx context.Context, req *pulumirpc.DiffReq
 		return c.answer(req, prior, doomed[0].plan, true)
 	}
 	if feared.err != nil || unchanged.err != nil || feared.replacesBeyond(unchanged) {
-		c.server.run.doubt(c.urn, k)
+		c.server.run.doubt(objectKey{c.shape.Name, req.GetId()}, k)
 		c.warn(fmt.Sprintf(keptInDoubt, k.rootName(), strings.Join(referring, " or "), shellWord(c.urn)))
 	}
 	if least.err != nil || least.plan.Action != prc.Update {
@@ -67,6 +71,7 @@ func (c *resourceCall) diffDependent(ctx context.Context, req *pulumirpc.DiffReq
 }
 
 const (
+	wentWith    = "it was deleted along with "
 	keptInDoubt = "is not deleted ahead of %s, which is replaced, because it is not clear whether %s takes a value that " +
 		"changes. If it does, this resource is replaced afterwards. If the other cannot be deleted while this one exists, " +
 		"first run `pulumi destroy --target %s`"
@@ -184,14 +189,19 @@ func (t tryout) replacesBeyond(unchanged tryout) bool {
 
 // wentWithParent reads a dependent that was kept in doubt, once the other object has been deleted. Services
 // often delete what an object holds along with it, and Terraform may have made this one again.
-func (c *resourceCall) wentWithParent(prior prc.Object) (reason string) {
-	k := c.server.run.doubtedIn(c.urn)
-	if k == nil || !k.deleted.Load() {
+func (c *resourceCall) wentWithParent(id string, prior prc.Object) (reason string) {
+	k := c.server.run.doubtedIn(objectKey{c.shape.Name, id})
+	if k == nil || !k.deleted.Load() || !c.readsAsGone(prior) {
 		return ""
 	}
-	if found, err := c.resource.Read(c.ctx, prior, 0); err != nil || found.Exists() {
-		return ""
+	return wentWith + k.rootName()
+}
+
+// readsAsGone reads an object, and notes if it needs no delete. A read that fails leaves the object as it is.
+func (c *resourceCall) readsAsGone(object prc.Object) bool {
+	if found, err := c.resource.Read(c.ctx, object, 0); err != nil || found.Exists() {
+		return false
 	}
 	c.server.run.vanished(c.urn)
-	return "it was deleted along with " + k.rootName()
+	return true
 }

@@ -73,7 +73,8 @@ func (c *resourceCall) answer(req *pulumirpc.DiffRequest, prior loaded, planned 
 		}
 	}
 	// Also for an update, which the engine itself can turn into a replacement.
-	resp.DeleteBeforeReplace = deletesFirst
+	// An object that is gone has no order to keep, and only this order has the engine ask about its dependents.
+	resp.DeleteBeforeReplace = deletesFirst || c.server.run.isGone(c.urn)
 	return resp, nil
 }
 

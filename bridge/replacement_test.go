@@ -66,6 +66,61 @@ resources:
 	stack.WantChanges(stack.Run("preview"), map[string]string{})
 }
 
+func TestWhatAServiceDeletesWithAnObjectIsMadeAgain(t *testing.T) {
+	t.Parallel()
+	var b broker
+	stack := kennelStack(t, b.pkg())
+	program := func(host, note string) string {
+		return fmt.Sprintf(`
+resources:
+  %[1]s: {type: "pet:Named", properties: {name: host, note: %[2]s}, options: {aliases: [{name: host}]}}
+  %[1]sGrant: {type: "pet:Serial", properties: {name: grant, inside: "${%[1]s.id}"}, options: {aliases: [{name: hostGrant}]}}
+  queue: {type: "pet:Serial", properties: {name: queue, inside: "${%[1]sGrant.inside}"}}
+  binding: {type: "pet:Serial", properties: {name: binding, inside: "${queue.inside}", uses: "${queue.id}"}}
+  beside: {type: "pet:Serial", properties: {name: beside, uses: "${%[1]sGrant.name}"}}
+`, host, note)
+	}
+	const all = "beside binding grant host queue"
+	stack.Up(program("host", "first"))
+	b.clearDiary()
+	stack.Up(program("host", "second"))
+	b.wantDiary(t, "-host +host +grant +queue +binding")
+	b.wantObjects(t, all)
+
+	t.Log("a run that fails between the delete and the create")
+	stack.WriteProgram(program("host", "refuse"))
+	stack.Fail("up", "--skip-preview")
+	stack.Up(program("host", "third"))
+	b.wantObjects(t, all)
+
+	t.Log("a run that also renames")
+	stack.Up(program("renamed", "fourth"))
+	b.wantObjects(t, all)
+}
+
+func TestADeleteUnderAnOldURNKeepsTheObjectOfTheNewOne(t *testing.T) {
+	t.Parallel()
+	var b broker
+	pkg := b.pkg()
+	pkg.CreateFirst = true
+	stack := kennelStack(t, pkg)
+	program := func(name, version, last string) string {
+		return fmt.Sprintf(`
+resources:
+  %[1]sTainted: {type: "pet:Named", properties: {name: tainted}, options: {aliases: [{name: oldTainted}]}}
+  %[1]sSame: {type: "pet:Named", properties: {name: same}, options: {aliases: [{name: oldSame}], replacementTrigger: %[2]s}}
+  %[1]sChanged: {type: "pet:Named", properties: {name: changed, note: %[2]s}, options: {aliases: [{name: oldChanged}]}}
+  last: {type: "pet:Serial", properties: {name: last, note: %[3]s}, options: {dependsOn: ["${%[1]sSame}", "${%[1]sChanged}"], deleteBeforeReplace: true}}
+`, name, version, last)
+	}
+	stack.Up(program("old", "one", "fine"))
+	stack.WriteProgram(program("old", "two", "refuse"))
+	stack.Fail("up", "--skip-preview")
+	stack.Run("state", "taint", "--yes", string(stack.State().Resources["oldTainted"].URN))
+	stack.Up(program("new", "two", "fine"))
+	b.wantObjects(t, "changed last same tainted")
+}
+
 func TestAReplacementThatCreatesFirstKeepsTheNewObject(t *testing.T) {
 	t.Parallel()
 	var b broker

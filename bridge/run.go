@@ -23,7 +23,12 @@ type runMemory struct {
 	resources map[string]progress
 	// cascade is the replacement whose dependents the engine may be asking about, or nil.
 	cascade *cascade
+	// doubts has the dependents that a cascade has kept, and may have needed deleted.
+	doubts map[objectKey]*cascade
 }
+
+// objectKey follows an object through an alias, which changes its URN in the middle of a run.
+type objectKey struct{ typeName, id string }
 
 // progress is what a run has shown of one resource.
 type progress struct {
@@ -35,8 +40,8 @@ type progress struct {
 	creates bool
 	// current, unless nil, is the object that the resource ends this run with.
 	current *successor
-	// own is the cascade of the resource's own replacement, and doubted one that may have needed it deleted.
-	own, doubted *cascade
+	// own is the cascade of the resource's own replacement.
+	own *cascade
 	// gone says that a read has found the old object gone.
 	gone bool
 }
@@ -66,7 +71,7 @@ func (m *runMemory) edit(urn string, change func(*progress)) {
 func (m *runMemory) begin() {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.resources, m.cascade = nil, nil
+	m.resources, m.cascade, m.doubts = nil, nil, nil
 }
 
 // checked notes a Check and the inputs that it returns.
@@ -76,7 +81,7 @@ func (m *runMemory) checked(req *pulumirpc.CheckRequest, inputs *structpb.Struct
 		if len(req.GetOlds().GetFields())+len(req.GetOldOutputs().GetFields()) > 0 {
 			p.old = shown{inputs: req.GetOlds(), outputs: req.GetOldOutputs()}
 		} else {
-			p.own = &cascade{root: req.GetUrn(), old: p.old, inputs: inputs}
+			p.own = &cascade{root: req.GetUrn(), old: p.old, inputs: inputs, lost: p.gone}
 			m.cascade = p.own
 		}
 	})
@@ -101,19 +106,23 @@ func (m *runMemory) diffed(req *pulumirpc.DiffRequest, resp *pulumirpc.DiffRespo
 				p.current = held
 			}
 		case m.cascade == nil:
-			p.own = &cascade{root: req.GetUrn(), old: p.old, inputs: req.GetNews()}
+			p.own = &cascade{root: req.GetUrn(), old: p.old, inputs: req.GetNews(), lost: p.gone}
 			m.cascade = p.own
 		}
 	})
 }
 
 // applying notes the start of a Create or an Update, also in a preview.
-func (m *runMemory) applying(urn string) {
+func (m *runMemory) applying(urn string, preview bool) {
 	m.edit(urn, func(p *progress) {
 		m.endCascade(urn)
 		left := progress{checked: p.checked, current: p.current, creates: p.own != nil}
 		if left.creates && !p.own.deleted.Load() {
 			left.old = p.own.old
+		}
+		// The Delete may have come under an alias, or in a run that failed.
+		if left.creates && !preview {
+			p.own.deleted.Store(true)
 		}
 		*p = left
 	})
@@ -129,46 +138,73 @@ func (m *runMemory) applied(urn string, made *successor) {
 }
 
 // deleting notes a Delete, and returns what is known of the resource.
-func (m *runMemory) deleting(urn string) (known progress) {
+func (m *runMemory) deleting(urn string, outputs *structpb.Struct) (known progress) {
 	m.edit(urn, func(p *progress) {
 		if m.endCascade(urn); p.own != nil {
 			p.own.deleted.Store(true)
 		}
 		known = *p
+		known.gone = p.gone || !p.checked && m.vanishedUnderAlias(outputs)
 	})
 	return known
 }
 
-// madeUnderAnotherURN looks among the run's new objects for one that a Delete may hit. It is the successor
-// if the object to delete was shown as its resource's old one, as happens after an alias.
-func (m *runMemory) madeUnderAnotherURN(old successor) (made *successor, succeeds bool) {
+func (m *runMemory) vanishedUnderAlias(outputs *structpb.Struct) bool {
+	if len(m.doubts) == 0 {
+		return false // nothing was read
+	}
+	for _, p := range m.resources {
+		if p.gone && p.old.outputs != nil && proto.Equal(p.old.outputs, outputs) {
+			return true
+		}
+	}
+	return false
+}
+
+// underOtherURNs looks among the run's current objects for those that a Delete may hit, as after an alias. It
+// returns the one whose resource showed the object to delete as its old one, or else those of the same name.
+func (m *runMemory) underOtherURNs(old *successor) (follower *successor, namesakes []*successor) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	for _, p := range m.resources {
-		if !p.creates || p.current == nil || p.current.typeName != old.typeName {
+		if p.current == nil || p.current.typeName != old.typeName {
 			continue
 		}
-		if p.old.outputs != nil && proto.Equal(p.old.outputs, old.outputs) {
-			return p.current, true
+		if p.creates && p.old.outputs != nil && proto.Equal(p.old.outputs, old.outputs) {
+			return p.current, nil
 		}
 		if same, _ := replacement.SameName(p.current.name, old.name); same {
-			made = p.current
+			namesakes = append(namesakes, p.current)
 		}
 	}
-	return made, false
+	return nil, namesakes
 }
 
 // doubt notes that a cascade has kept a dependent that it may have had to take.
-func (m *runMemory) doubt(urn string, k *cascade) { m.edit(urn, func(p *progress) { p.doubted = k }) }
+func (m *runMemory) doubt(dependent objectKey, k *cascade) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.doubts == nil {
+		m.doubts = map[objectKey]*cascade{}
+	}
+	m.doubts[dependent] = k
+}
 
 // doubtedIn returns that cascade, or nil.
-func (m *runMemory) doubtedIn(urn string) (k *cascade) {
-	m.edit(urn, func(p *progress) { k = p.doubted })
-	return k
+func (m *runMemory) doubtedIn(dependent objectKey) *cascade {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return m.doubts[dependent]
 }
 
 // vanished notes that a resource's old object needs no delete.
 func (m *runMemory) vanished(urn string) { m.edit(urn, func(p *progress) { p.gone = true }) }
+
+// isGone reports whether a resource's old object has vanished.
+func (m *runMemory) isGone(urn string) (gone bool) {
+	m.edit(urn, func(p *progress) { gone = p.gone })
+	return gone
+}
 
 // deleted notes that a resource has no object left.
 func (m *runMemory) deleted(urn string) { m.edit(urn, func(p *progress) { p.current = nil }) }

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"errors"
+	"slices"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/proto"
@@ -17,12 +18,16 @@ import (
 type successor struct {
 	typeName string
 	name     replacement.Name
+	settings replacement.Settings
 	// outputs may be nil if the name has an ID, so that a run does not hold every unchanged object.
 	outputs *structpb.Struct
 }
 
 func (c *resourceCall) asSuccessor(object prc.Object, outputs *structpb.Struct) *successor {
-	return &successor{c.shape.Name, replacement.Name{ID: c.idOf(object, ""), Identity: tfvalue.Value(object.Identity)}, outputs}
+	return &successor{
+		typeName: c.shape.Name, outputs: outputs, settings: replacement.SettingsOf(c.root.Schema, valueOf(object)),
+		name: replacement.Name{ID: c.idOf(object, ""), Identity: tfvalue.Value(object.Identity)},
+	}
 }
 
 // noteApplied is for the object that a Create or an Update has left.
@@ -41,13 +46,13 @@ func (c *resourceCall) unchanged(object prc.Object, outputs *structpb.Struct) *s
 
 // deleteSparingSuccessor deletes an object, unless that would delete the one that has replaced it.
 func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old prc.Object) error {
-	known := c.server.run.deleting(c.urn)
+	known := c.server.run.deleting(c.urn, req.GetProperties())
 	if known.gone {
 		return nil
 	}
 	next, succeeds := known.current, known.current != nil
 	if !known.checked {
-		next, succeeds = c.server.run.madeUnderAnotherURN(*c.asSuccessor(old, req.GetProperties()))
+		next, succeeds = c.successorElsewhere(old, req.GetProperties())
 	}
 	// An engine never deletes what it has just made, but other callers may. All but old engines give a status address.
 	fromEngine := req.GetResourceStatusAddress() != "" || c.server.engine.isTooOld()
@@ -73,6 +78,26 @@ func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old 
 			"To avoid this, give a replaced resource the option deleteBeforeReplace: true, and a renamed one an alias")
 	}
 	return nil
+}
+
+// successorElsewhere finds an object of another resource that a Delete may hit, and says whether that has taken
+// the old object's place. A name alone does not show that: two grants or two regions may share an ID.
+func (c *resourceCall) successorElsewhere(old prc.Object, outputs *structpb.Struct) (next *successor, succeeds bool) {
+	stored := c.asSuccessor(old, outputs)
+	follower, namesakes := c.server.run.underOtherURNs(stored)
+	if follower != nil || len(namesakes) == 0 {
+		return follower, follower != nil
+	}
+	having := func(settings replacement.Settings) int {
+		return slices.IndexFunc(namesakes, func(s *successor) bool { return s.settings == settings })
+	}
+	i := having(stored.settings)
+	if i < 0 {
+		if read, err := c.resource.Read(c.ctx, old, 0); err == nil && read.Exists() {
+			i = having(c.asSuccessor(read, nil).settings)
+		}
+	}
+	return namesakes[max(i, 0)], i >= 0
 }
 
 // standsApart reports whether an old object is still there beside the current one, which may be zero.

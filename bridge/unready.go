@@ -17,7 +17,7 @@ func (c *resourceCall) ownReasonToReplace(req *pulumirpc.DiffRequest, prior prc.
 	if prior.Tainted {
 		return "its create failed", nil
 	}
-	if reason := c.wentWithParent(prior); reason != "" {
+	if reason := c.wentWithParent(req.GetId(), prior); reason != "" {
 		return reason, nil
 	}
 	check := c.shape.Override.ReplaceUnready

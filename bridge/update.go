@@ -14,7 +14,7 @@ import (
 // Update plans a change again and, outside a preview, makes it. An empty plan only rewrites the outputs.
 func (s *server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*pulumirpc.UpdateResponse, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.UpdateResponse, error) {
-		s.run.applying(c.urn)
+		s.run.applying(c.urn, req.GetPreview())
 		if err := c.refuseUpdateAfterImport(req.GetId()); err != nil {
 			return nil, err
 		}

@@ -46,7 +46,7 @@ func TestPanicFailsOnlyItsResource(t *testing.T) {
 	if strings.Count(said["error"], "the forklift tipped over") < 3 || strings.Contains(said["error"], "goroutine") {
 		t.Errorf("want three short errors, got:\n%s", said["error"])
 	}
-	clitest.WantText(t, said["debug"], "goroutine", "depot/provider.go")
+	clitest.WantText(t, said["debug"], "goroutine", "faultycloud/provider.go")
 	s.WantChanges(s.Up(program), map[string]string{"made": clitest.DeleteFirst, "changed": "update", "removed": "delete"})
 }
 
