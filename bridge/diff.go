@@ -27,6 +27,7 @@ func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 		if err != nil {
 			return nil, err
 		}
+		c.warnOfImportedSecrets(req, planned)
 		resp, err := c.answer(req, prior, planned, !c.createsFirst(req.GetNews()))
 		if err == nil {
 			s.run.diffed(req, resp, c.unchanged(planned.Prior, req.GetOlds()))

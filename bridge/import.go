@@ -47,6 +47,7 @@ func (c *resourceCall) adopt(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespons
 	// Without lookup values, the engine's request for a `get` is the same as for an import.
 	if !hasLookup {
 		resp.Inputs = c.minimalInputs(object)
+		c.server.imported.Store(c.urn, nil)
 	}
 	return resp, nil
 }

@@ -55,7 +55,11 @@ func serveLocksmith(t *testing.T, create schema.CreateContextFunc) (server bridg
 					"room": {Type: schema.TypeString, Required: true, ForceNew: true},
 					"code": {Type: schema.TypeString, Computed: true, Sensitive: true},
 				},
-				CreateContext: create, ReadContext: schema.NoopContext, DeleteContext: schema.NoopContext,
+				CreateContext: create, DeleteContext: schema.NoopContext,
+				Importer: &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
+				ReadContext: func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+					return diag.FromErr(d.Set("room", "room of "+d.Id()))
+				},
 			}},
 			DataSourcesMap: map[string]*schema.Resource{"locksmith_door": {
 				Schema: map[string]*schema.Schema{"door_code": {Type: schema.TypeString, Required: true}},
@@ -132,6 +136,22 @@ func TestAnIDThatHoldsASecretSettingGetsAWarning(t *testing.T) {
 		clitest.Check(t, createSafe(t, server, room))
 		if got := heard(); got != want {
 			t.Errorf("%s: got %q", room, got)
+		}
+	}
+}
+
+func TestAnImportThatShowsAProgramsSecretGetsAWarning(t *testing.T) {
+	const urn = "urn:pulumi:test::test::locksmith:index/safe:Safe::old"
+	server, heard := serveLocksmith(t, schema.NoopContext)
+	for inputs, want := range map[string]bool{`{"room": "room of 7"}`: false, `{"room": {"!": "room of 7"}}`: true} {
+		read, err := server.Read(t.Context(), &pulumirpc.ReadRequest{Urn: urn, Id: "7"})
+		clitest.Check(t, err)
+		_, err = server.Diff(t.Context(), &pulumirpc.DiffRequest{
+			Urn: urn, Id: "7", Olds: read.GetProperties(), OldInputs: read.GetInputs(), News: shelterObject(t, inputs),
+		})
+		clitest.Check(t, err)
+		if got := heard(); strings.Contains(got, "the import shows room in the clear") != want {
+			t.Errorf("%s: got %q", inputs, got)
 		}
 	}
 }

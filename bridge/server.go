@@ -34,6 +34,8 @@ type server struct {
 	files     assets.Store
 	// toDeleteFirst has the pending.Object that a Diff said to delete ahead of its replacement, by URN.
 	toDeleteFirst sync.Map
+	// imported has as its keys the URNs that were imported, until their Diff.
+	imported sync.Map
 	// failedCreates has this run's failedCreate of each URN.
 	failedCreates   sync.Map
 	engine          engine
