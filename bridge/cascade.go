@@ -30,6 +30,8 @@ type cascade struct {
 	mutex    sync.Mutex
 	planned  bool
 	evidence replacement.Evidence
+	// guessed says that the evidence has a dependent that was taken blindly, and so may doom others wrongly.
+	guessed bool
 }
 
 // isBlind reports whether the replaced object's old values are out of sight.

@@ -55,7 +55,8 @@ func (c *resourceCall) diffDependent(ctx context.Context, req *pulumirpc.DiffReq
 	f := c.forecast(k, req.GetOldInputs().GetFields(), referring)
 	unchanged, feared, least := try(req.GetOldInputs().GetFields()), try(f.feared), try(f.least)
 	if doomed := f.replacedEitherWay(try, least, unchanged); doomed != nil {
-		if c.addToEvidence(k, req, append(doomed, feared)); f.blind && !doomed[0].plan.Prior.Tainted {
+		c.addToEvidence(k, req, append(doomed, feared))
+		if k.guessed = k.guessed || f.blind; k.guessed && !doomed[0].plan.Prior.Tainted {
 			c.warn(blindlyReplaced)
 		}
 		return c.answer(req, prior, doomed[0].plan, true)
@@ -76,8 +77,8 @@ const (
 		"changes. If it does, this resource is replaced afterwards. If the other cannot be deleted while this one exists, " +
 		"first run `pulumi destroy --target %s`"
 	blindlyReplaced = "goes with a resource that is replaced, because it takes an input from that resource which cannot " +
-		"change in place, and this provider cannot see whether the value changes: that resource is another provider's, or is " +
-		"replaced by a taint or --replace. To keep this one, first run an update that only passes the value from a variable, " +
+		"change in place, and this provider cannot see whether the value changes: that resource is another provider's, has " +
+		"its provider changed in this update, or is replaced by a taint or --replace. To keep this one, first run an update that only passes the value from a variable, " +
 		"or ignores its changes; or give that resource the option deleteBeforeReplace: false"
 )
 
@@ -199,9 +200,15 @@ func (c *resourceCall) wentWithParent(id string, prior prc.Object) (reason strin
 
 // readsAsGone reads an object, and notes if it needs no delete. A read that fails leaves the object as it is.
 func (c *resourceCall) readsAsGone(object prc.Object) bool {
-	if found, err := c.resource.Read(c.ctx, object, 0); err != nil || found.Exists() {
+	found, err := c.resource.Read(c.ctx, object, 0)
+	switch {
+	case err != nil:
 		return false
+	case !found.Exists():
+		c.server.run.vanished(c.urn)
+		return true
+	case c.asSuccessor(found, nil).settings != c.asSuccessor(object, nil).settings:
+		c.warn("differs from what the stack stores, perhaps because an object that it refers to was deleted; run `pulumi up --refresh`")
 	}
-	c.server.run.vanished(c.urn)
-	return true
+	return false
 }

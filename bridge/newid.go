@@ -12,6 +12,6 @@ func (c *resourceCall) warnOfNewID(object prc.Object, storedID string) {
 	if id := c.idOf(object, storedID); id != storedID && storedID != "" {
 		c.warn(fmt.Sprintf("the object's ID changes from %q to %q, but Pulumi takes a new ID only from a refresh. Until then, "+
 			"whatever refers to this resource's id gets the old one. Once this update is done, run `pulumi up --refresh`",
-			storedID, id))
+			c.redactor.Redact(storedID), c.redactor.Redact(id)))
 	}
 }

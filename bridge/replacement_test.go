@@ -46,6 +46,7 @@ resources:
 
   other: {type: "pulumi:providers:pet"}
   far: {type: "pet:Serial", properties: {name: far, uses: "${grant.uses}"}, options: {provider: "${other}"}}
+  farToo: {type: "pet:Serial", properties: {name: fartoo, uses: "${grant.uses}"}, options: {provider: "${other}"}}
 `, note)
 	}
 	stack.Up(program("first"))
@@ -54,15 +55,15 @@ resources:
 	stack.WriteProgram(program("second"))
 	preview := stack.Run("preview")
 	wantWarned(t, preview, `not deleted ahead of "host"`, "beside within")
-	wantWarned(t, preview, "this provider cannot see whether the value changes", "far")
+	wantWarned(t, preview, "this provider cannot see whether the value changes", "far farToo")
 
 	stack.Run("up", "--skip-preview")
-	b.wantDiary(t, "-third -byid -grant +grant +byid +third", "-bynote -grant +grant +bynote", "-far -grant +grant +far", "-host +host +within")
-	b.wantObjects(t, "beside byid bynote far grant host kept loose third thirdkept within")
+	b.wantDiary(t, "-third -byid -grant +grant +byid +third", "-bynote -grant +grant +bynote", "-far -grant +grant +far", "-fartoo +fartoo", "-host +host +within")
+	b.wantObjects(t, "beside byid bynote far fartoo grant host kept loose third thirdkept within")
 
 	t.Log("for --replace the engine never shows the old object")
 	stack.Run("up", "--skip-preview", "--replace", "**::grant")
-	b.wantDiary(t, "-far -grant +grant +far", "-grant +grant -byid +byid", "-third -byid +byid +third")
+	b.wantDiary(t, "-far -grant +grant +far", "-fartoo +fartoo", "-grant +grant -byid +byid", "-third -byid +byid +third")
 	stack.WantChanges(stack.Run("preview"), map[string]string{})
 }
 
@@ -139,7 +140,7 @@ resources:
   bareSame: {type: "pet:Bare", properties: {name: baresame}, options: {replacementTrigger: %[1]s}}
   bareOther: {type: "pet:Bare", properties: {name: bare%[1]s}}
   alias%[1]s: {type: "pet:Named", properties: {name: alias, note: %[1]s}, options: {aliases: [{name: aliasone}]}}
-  last: {type: "pet:Serial", properties: {name: last, note: %[2]s}, options: {dependsOn: ["${sameID}"], deleteBeforeReplace: true}}
+  last: {type: "pet:Serial", properties: {name: last, note: %[2]s}, options: {dependsOn: ["${sameID}", "${newID}"], deleteBeforeReplace: true}}
 `, version, last)
 	}
 	stack.Up(program("one", "fine"))
@@ -151,9 +152,12 @@ resources:
 	wantWarned(t, result, "the old object was not deleted", "aliasone asked bareSame newID sameID tainted triggered")
 
 	t.Log("a run that fails leaves its deletes to the next")
-	stack.WriteProgram(strings.Replace(program("two", "refuse"), "name: sameid, note: two", "name: sameid, note: three", 1))
+	third := func(last string) string {
+		return strings.ReplaceAll(program("two", last), "id, note: two", "id, note: three")
+	}
+	stack.WriteProgram(third("refuse"))
 	stack.Fail("up", "--skip-preview")
-	stack.Up(strings.Replace(program("two", "fine"), "name: sameid, note: two", "name: sameid, note: three", 1))
+	stack.Up(third("fine"))
 	b.wantObjects(t, "alias asked baresame baretwo last newid sameid tainted triggered two")
 
 	stack.Run("destroy", "--skip-preview", "--yes")

@@ -25,6 +25,11 @@ type runMemory struct {
 	cascade *cascade
 	// doubts has the dependents that a cascade has kept, and may have needed deleted.
 	doubts map[objectKey]*cascade
+	// last is the object of the latest Diff. The engine replaces it with no change if a failed run has deleted it.
+	last struct {
+		urn string
+		shown
+	}
 }
 
 // objectKey follows an object through an alias, which changes its URN in the middle of a run.
@@ -71,7 +76,7 @@ func (m *runMemory) edit(urn string, change func(*progress)) {
 func (m *runMemory) begin() {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.resources, m.cascade, m.doubts = nil, nil, nil
+	m.resources, m.cascade, m.doubts, m.last.urn = nil, nil, nil, ""
 }
 
 // checked notes a Check and the inputs that it returns.
@@ -81,6 +86,9 @@ func (m *runMemory) checked(req *pulumirpc.CheckRequest, inputs *structpb.Struct
 		if len(req.GetOlds().GetFields())+len(req.GetOldOutputs().GetFields()) > 0 {
 			p.old = shown{inputs: req.GetOlds(), outputs: req.GetOldOutputs()}
 		} else {
+			if m.last.urn == req.GetUrn() {
+				p.old = m.last.shown
+			}
 			p.own = &cascade{root: req.GetUrn(), old: p.old, inputs: inputs, lost: p.gone}
 			m.cascade = p.own
 		}
@@ -97,8 +105,9 @@ func (m *runMemory) wasChecked(urn string) (checked bool) {
 func (m *runMemory) diffed(req *pulumirpc.DiffRequest, resp *pulumirpc.DiffResponse, held *successor) {
 	m.edit(req.GetUrn(), func(p *progress) {
 		p.old, p.current = shown{}, nil
+		m.last.urn, m.last.shown = req.GetUrn(), shown{req.GetId(), req.GetOldInputs(), req.GetOlds()}
 		if resp.GetChanges() == pulumirpc.DiffResponse_DIFF_SOME {
-			p.old = shown{req.GetId(), req.GetOldInputs(), req.GetOlds()}
+			p.old = m.last.shown
 		}
 		switch {
 		case len(resp.GetReplaces()) == 0:

@@ -67,7 +67,7 @@ func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old 
 			return err
 		}
 	}
-	if succeeds && !c.standsApart(old, current.Object, next.name) {
+	if succeeds && !c.standsApart(old, current.Object, next) {
 		return nil
 	}
 	if err := c.resource.Delete(c.ctx, old, seconds(req.GetTimeout())); err != nil || !current.Exists() {
@@ -101,16 +101,21 @@ func (c *resourceCall) successorElsewhere(old prc.Object, outputs *structpb.Stru
 }
 
 // standsApart reports whether an old object is still there beside the current one, which may be zero.
-func (c *resourceCall) standsApart(old, current prc.Object, name replacement.Name) bool {
-	same, settled := replacement.SameName(c.asSuccessor(old, nil).name, name)
-	if !settled && current.Exists() {
+func (c *resourceCall) standsApart(old, current prc.Object, next *successor) bool {
+	stored := c.asSuccessor(old, nil)
+	same, settled := replacement.SameName(stored.name, next.name)
+	if !settled {
 		// A read that fails is no reason to keep two objects that have different names.
 		read, err := c.resource.Read(c.ctx, old, 0)
 		if err == nil && !read.Exists() {
 			return false
 		}
-		same = valueOf(old).Equal(valueOf(current)) ||
-			err == nil && replacement.Overwritten(c.root.Schema, valueOf(old), valueOf(read), valueOf(current))
+		if current.Exists() {
+			same = valueOf(old).Equal(valueOf(current)) ||
+				err == nil && replacement.Overwritten(c.root.Schema, valueOf(old), valueOf(read), valueOf(current))
+		} else {
+			same = err == nil && stored.settings != next.settings && c.asSuccessor(read, nil).settings == next.settings
+		}
 	}
 	if same {
 		c.warn("the old object was not deleted, because the provider knows it by the same name as the new one, and would " +

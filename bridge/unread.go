@@ -59,12 +59,15 @@ func (c *resourceCall) faultsOf(in inputs, config tfvalue.Value) []convert.Probl
 // warnOfUnread names what the code that `pulumi import` generates cannot have right. That command
 // checks the imported inputs against themselves, with no outputs.
 func (c *resourceCall) warnOfUnread(req *pulumirpc.CheckRequest, found findings) {
-	if len(req.GetOldOutputs().GetFields()) > 0 || len(req.GetOlds().GetFields()) == 0 || !proto.Equal(req.GetOlds(), req.GetNews()) {
+	if len(req.GetOldOutputs().GetFields()) > 0 || len(req.GetOlds().GetFields()) == 0 {
 		return
 	}
 	in, excused := found.in, found.excused
 	for _, path := range importinputs.EmptySecrets(c.root, in.config) {
 		excused = append(excused, convert.Problem{Path: convert.Locate(c.root, in.properties, in.config, path), Reason: "this required secret is empty"})
+	}
+	if len(excused) == 0 || !proto.Equal(req.GetOlds(), req.GetNews()) { // last, as it is the costly test
+		return
 	}
 	for _, problem := range excused {
 		c.warn(problem.Error() + "; if the provider cannot read a value, put the real one in the program, " +

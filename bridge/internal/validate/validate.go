@@ -151,7 +151,7 @@ func compareName(t *shape.Type, name string) int { return strings.Compare(t.Name
 
 func (c *checker) names(kind shape.Kind) ([]string, error) {
 	if kind != shape.Function {
-		return c.pkg.Catalog.Names(seam.Mode(kind)), nil
+		return c.pkg.Catalog.Names(kind.Mode()), nil
 	}
 	functions, err := c.pkg.Catalog.Functions()
 	return slices.Sorted(maps.Keys(functions)), err

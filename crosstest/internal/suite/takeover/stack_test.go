@@ -150,7 +150,8 @@ func TestSwappingThePluginReplacesNothing(t *testing.T) {
 				s.editOutputs(func(outputs map[string]any) { delete(outputs, deltaKey) })
 			}
 			report := s.command(s.StateWithSecrets().JSON, "rollout")
-			if strings.Count(report, "\nsame     same ") != len(stock) {
+			// A shelf has an identity, and so no classic path.
+			if strings.Count(report, "\nsame     same ") != len(stock)-1 || !strings.Contains(report, "\n-        same ") {
 				t.Errorf("the report is\n%s", report)
 			}
 
