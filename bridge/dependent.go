@@ -72,7 +72,6 @@ func (c *resourceCall) diffDependent(ctx context.Context, req *pulumirpc.DiffReq
 }
 
 const (
-	wentWith    = "it was deleted along with "
 	keptInDoubt = "is not deleted ahead of %s, which is replaced, because it is not clear whether %s takes a value that " +
 		"changes. If it does, this resource is replaced afterwards. If the other cannot be deleted while this one exists, " +
 		"first run `pulumi destroy --target %s`"
@@ -186,29 +185,4 @@ func (t tryout) replacesBeyond(unchanged tryout) bool {
 	return t.plan.Prior.Tainted || slices.ContainsFunc(t.plan.ReplacedBy, func(cause tfvalue.Path) bool {
 		return !slices.ContainsFunc(unchanged.plan.ReplacedBy, func(own tfvalue.Path) bool { return slices.Equal(own, cause) })
 	})
-}
-
-// wentWithParent reads a dependent that was kept in doubt, once the other object has been deleted. Services
-// often delete what an object holds along with it, and Terraform may have made this one again.
-func (c *resourceCall) wentWithParent(id string, prior prc.Object) (reason string) {
-	k := c.server.run.doubtedIn(objectKey{c.shape.Name, id})
-	if k == nil || !k.deleted.Load() || !c.readsAsGone(prior) {
-		return ""
-	}
-	return wentWith + k.rootName()
-}
-
-// readsAsGone reads an object, and notes if it needs no delete. A read that fails leaves the object as it is.
-func (c *resourceCall) readsAsGone(object prc.Object) bool {
-	found, err := c.resource.Read(c.ctx, object, 0)
-	switch {
-	case err != nil:
-		return false
-	case !found.Exists():
-		c.server.run.vanished(c.urn)
-		return true
-	case c.asSuccessor(found, nil).settings != c.asSuccessor(object, nil).settings:
-		c.warn("differs from what the stack stores, perhaps because an object that it refers to was deleted; run `pulumi up --refresh`")
-	}
-	return false
 }

@@ -32,9 +32,6 @@ type runMemory struct {
 	}
 }
 
-// objectKey follows an object through an alias, which changes its URN in the middle of a run.
-type objectKey struct{ typeName, id string }
-
 // progress is what a run has shown of one resource.
 type progress struct {
 	// checked says that a Check has come, so that a Diff is about the program's own inputs.
@@ -158,18 +155,6 @@ func (m *runMemory) deleting(urn string, outputs *structpb.Struct) (known progre
 	return known
 }
 
-func (m *runMemory) vanishedUnderAlias(outputs *structpb.Struct) bool {
-	if len(m.doubts) == 0 {
-		return false // nothing was read
-	}
-	for _, p := range m.resources {
-		if p.gone && p.old.outputs != nil && proto.Equal(p.old.outputs, outputs) {
-			return true
-		}
-	}
-	return false
-}
-
 // underOtherURNs looks among the run's current objects for those that a Delete may hit, as after an alias. It
 // returns the one whose resource showed the object to delete as its old one, or else those of the same name.
 func (m *runMemory) underOtherURNs(old *successor) (follower *successor, namesakes []*successor) {
@@ -187,32 +172,6 @@ func (m *runMemory) underOtherURNs(old *successor) (follower *successor, namesak
 		}
 	}
 	return nil, namesakes
-}
-
-// doubt notes that a cascade has kept a dependent that it may have had to take.
-func (m *runMemory) doubt(dependent objectKey, k *cascade) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.doubts == nil {
-		m.doubts = map[objectKey]*cascade{}
-	}
-	m.doubts[dependent] = k
-}
-
-// doubtedIn returns that cascade, or nil.
-func (m *runMemory) doubtedIn(dependent objectKey) *cascade {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	return m.doubts[dependent]
-}
-
-// vanished notes that a resource's old object needs no delete.
-func (m *runMemory) vanished(urn string) { m.edit(urn, func(p *progress) { p.gone = true }) }
-
-// isGone reports whether a resource's old object has vanished.
-func (m *runMemory) isGone(urn string) (gone bool) {
-	m.edit(urn, func(p *progress) { gone = p.gone })
-	return gone
 }
 
 // deleted notes that a resource has no object left.
