@@ -61,9 +61,9 @@ func (e *Evidence) Add(r Replaced) {
 		}
 	}
 	e.compare(r.Before, r.After)
-	switch {
-	case r.ID == "":
-	case r.ID == r.NewID:
+	switch r.ID {
+	case "":
+	case r.NewID:
 		e.keep(r.ID)
 	default:
 		if _, isOutput := e.changed[r.ID]; !isOutput {
