@@ -21,17 +21,26 @@ type engine struct {
 	mutex sync.Mutex
 	// provider is the ID of the provider's own resource, or "" from a CLI that does not send it.
 	provider string
-	isOld    bool
+	age      cliAge
 	// imports has, by URN, this run's imports by an ID that is not the object's own.
 	imports map[string]importIDs
 }
 
 type importIDs struct{ given, own string }
 
-func (e *engine) isTooOld() bool {
+type cliAge int
+
+const (
+	safeCLI cliAge = iota // also a caller that is no CLI
+	oldCLI
+	// ancientCLI cannot be asked for its version, and may send no status address with its requests.
+	ancientCLI
+)
+
+func (e *engine) isAncient() bool {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	return e.isOld
+	return e.age == ancientCLI
 }
 
 func (e *engine) providerID() string {
@@ -42,8 +51,8 @@ func (e *engine) providerID() string {
 
 // meetEngine begins a run, and warns of a CLI that is too old.
 func (s *server) meetEngine(ctx context.Context, req *pulumirpc.ConfigureRequest) {
-	old := answersAsOld(ctx, s.log.Engine())
-	if old {
+	age := askAge(ctx, s.log.Engine())
+	if age != safeCLI {
 		s.log.Say(pulumirpc.LogSeverity_WARNING, "", "this Pulumi CLI is older than "+oldestSafeCLI+", the oldest that is safe "+
 			"with the provider "+s.pkg.Name+"; upgrade it. Until then, remove each import option once it has been applied, "+
 			"as this CLI may import the object again and try to delete it; read timeouts and refreshes before updates may be ignored")
@@ -52,19 +61,28 @@ func (s *server) meetEngine(ctx context.Context, req *pulumirpc.ConfigureRequest
 	s.failedCreates.Clear()
 	s.engine.mutex.Lock()
 	defer s.engine.mutex.Unlock()
-	s.engine.provider, s.engine.isOld, s.engine.imports = req.GetId(), old, map[string]importIDs{}
+	s.engine.provider, s.engine.age, s.engine.imports = req.GetId(), age, map[string]importIDs{}
 }
 
-// answersAsOld asks, since no request carries the CLI's version. An engine that cannot be reached gets the
+// askAge asks, since no request carries the CLI's version. An engine that cannot be reached gets the
 // benefit of the doubt.
-func answersAsOld(ctx context.Context, client pulumirpc.EngineClient) bool {
+func askAge(ctx context.Context, client pulumirpc.EngineClient) cliAge {
 	if client == nil {
-		return false
+		return safeCLI
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	_, err := client.RequirePulumiVersion(ctx, &pulumirpc.RequirePulumiVersionRequest{PulumiVersionRange: ">=" + oldestSafeCLI})
-	return status.Code(err) == codes.Unimplemented || strings.Contains(status.Convert(err).Message(), "does not satisfy")
+	if strings.Contains(status.Convert(err).Message(), "does not satisfy") {
+		return oldCLI
+	}
+	if status.Code(err) == codes.Unimplemented {
+		// Every CLI of that age answers this, and a test's stand-in for an engine does not.
+		if _, err := client.GetRootResource(ctx, &pulumirpc.GetRootResourceRequest{}); err == nil {
+			return ancientCLI
+		}
+	}
+	return safeCLI
 }
 
 // noteImported is for an object that a Read has found by an ID that the user gave.
@@ -72,7 +90,7 @@ func (c *resourceCall) noteImported(givenID, ownID string) {
 	e := &c.server.engine
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	if e.isOld && givenID != ownID {
+	if e.age != safeCLI && givenID != ownID {
 		e.imports[c.urn] = importIDs{givenID, ownID}
 	}
 }

@@ -55,7 +55,7 @@ func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old 
 		next, succeeds = c.successorElsewhere(old, req.GetProperties())
 	}
 	// An engine never deletes what it has just made, but other callers may. All but old engines give a status address.
-	fromEngine := req.GetResourceStatusAddress() != "" || c.server.engine.isTooOld()
+	fromEngine := req.GetResourceStatusAddress() != "" || c.server.engine.isAncient()
 	if next == nil || !fromEngine && (next.outputs == nil || proto.Equal(next.outputs, req.GetProperties())) {
 		c.server.run.deleted(c.urn)
 		return c.resource.Delete(c.ctx, old, seconds(req.GetTimeout()))

@@ -53,6 +53,10 @@ func (e *engine) RequirePulumiVersion(context.Context, *pulumirpc.RequirePulumiV
 	return &pulumirpc.RequirePulumiVersionResponse{}, e.versionAnswer
 }
 
+func (*engine) GetRootResource(context.Context, *pulumirpc.GetRootResourceRequest) (*pulumirpc.GetRootResourceResponse, error) {
+	return &pulumirpc.GetRootResourceResponse{}, nil
+}
+
 func connect(t *testing.T, pkg bridge.Package, versionAnswer error, options ...grpc.DialOption) connection {
 	t.Helper()
 	provider, cloud := serve(t, pkg)

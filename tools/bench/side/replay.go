@@ -76,7 +76,7 @@ func serveStep[Request request, Response proto.Message](
 			log.SetOutput(io.Discard) // the bridge would pass the provider's lines on
 		}
 		if err == nil && !slices.EqualFunc(r.tape.recorded, terraformCalls[method], sdkCall.is) {
-			err = fmt.Errorf("%s did not make exactly Terraform's calls, %v", method, terraformCalls[method])
+			err = fmt.Errorf("%s made the calls %v, and Terraform makes %v", method, r.tape.recorded, terraformCalls[method])
 		}
 		return resp, err
 	case r.side == Own:

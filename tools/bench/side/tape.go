@@ -19,6 +19,8 @@ type sdkCall struct {
 	again  func(context.Context) error
 }
 
+func (c sdkCall) String() string { return c.name }
+
 func (c sdkCall) is(name string) bool { return c.name == name }
 
 func onTape[Request, Response any](
