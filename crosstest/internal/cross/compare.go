@@ -22,6 +22,8 @@ type comparison struct {
 	step                      int
 	openTofu                  bool
 	address                   string
+	// past answers what the filters ask about the program and the earlier steps.
+	past history
 	// diverged says that an intended difference has left the two sides with different objects.
 	diverged bool
 }
@@ -34,6 +36,7 @@ func compare(member *script.Member, terraform, pulumi *trace.Case, openTofu bool
 		terraformLens: lensFor(terraform, pulumi, member.Generated),
 		pulumiLens:    lensFor(pulumi, terraform, member.Generated),
 	}
+	c.past = scripted{c}
 	for ; c.step < len(member.Steps) && len(c.Differences) == 0 && c.Rejected == "" && !c.diverged; c.step++ {
 		c.compareStep(terraform.Steps[c.step], pulumi.Steps[c.step])
 	}
@@ -93,7 +96,7 @@ func (c *comparison) compareRuns(tf, pu trace.Step) {
 	refresh := c.member.Steps[c.step].Refresh
 	if !refresh {
 		for _, c.address = range c.member.Addresses {
-			c.stored(c.step-1, slices.Concat(tf.Plan.Resource(c.address).Calls, tf.Apply.Resource(c.address).Calls),
+			c.stored(false, slices.Concat(tf.Plan.Resource(c.address).Calls, tf.Apply.Resource(c.address).Calls),
 				slices.Concat(pu.Plan.Resource(c.address).Calls, pu.Apply.Resource(c.address).Calls))
 			if c.nothingToKeep(tf.Plan.Resource(c.address), pu.Plan.Resource(c.address)) {
 				c.diverged, c.Previews = true, c.step
@@ -130,11 +133,11 @@ func (c *comparison) compareRuns(tf, pu trace.Step) {
 	}
 }
 
-// stored compares the state that an earlier step left, as the provider gets it for upgrading.
-func (c *comparison) stored(written int, tf, pu []*trace.Call) {
+// stored compares the state that this step or else an earlier one left, as the provider gets it for upgrading.
+func (c *comparison) stored(byThisStep bool, tf, pu []*trace.Call) {
 	tf, pu = trace.Only(trace.Upgrade, tf), trace.Only(trace.Upgrade, pu)
 	if len(tf) > 0 && len(pu) > 0 {
-		c.call("stored state", tf[0], pu[0], c.savedOnlyOnChange(written))
+		c.call("stored state", tf[0], pu[0], c.savedOnlyOnChange(byThisStep))
 	}
 }
 
@@ -160,7 +163,7 @@ func (c *comparison) preview(tf, pu *trace.Resource) {
 }
 
 func (c *comparison) secondPreview(tf, pu *trace.Resource) {
-	c.stored(c.step, tf.Calls, pu.Calls)
+	c.stored(true, tf.Calls, pu.Calls)
 	// Only a saved plan tells the order of Terraform's replacement.
 	if !tf.Action.Replaces() || !pu.Action.Replaces() {
 		c.texts("second preview: action", string(tf.Action), string(c.action(tf, pu)))
@@ -234,10 +237,10 @@ func planFor(apply *trace.Call, calls []*trace.Call) []*trace.Call {
 func last(calls []*trace.Call) []*trace.Call { return calls[max(0, len(calls)-1):] }
 
 func (c *comparison) refresh(tf, pu *trace.Resource) {
-	c.stored(c.step-1, tf.Calls, pu.Calls)
+	c.stored(false, tf.Calls, pu.Calls)
 	reads := tf.Of(trace.Read)
 	c.calls("refresh", reads, pu.Of(trace.Read), nil)
-	if len(reads) == 0 || reads[0].State.Name == "" || c.Terraform.Steps[c.step].Error() != "" {
+	if len(reads) == 0 || reads[0].State.Name == "" || c.past.stepFailed() {
 		return
 	}
 	// Terraform does not show a collection that turns from null to empty as a change.

@@ -55,21 +55,12 @@ func (c *comparison) excuse(which Intended, applies bool) bool {
 
 // timeoutsOption allows the timeouts block, and the stored timeouts of operations other than the call's.
 func (c *comparison) timeoutsOption(call *trace.Call, field string, path tfvalue.Path) bool {
-	if !call.Timeouts || len(path) == 0 || !c.setsTimeouts() {
+	if !call.Timeouts || len(path) == 0 || !c.past.setsTimeouts() {
 		return false
 	}
 	otherTimeout := strings.HasSuffix(field, "Private") && path[0].Key == sdkprivate.TimeoutsKey &&
 		(call.Method == trace.Plan || len(path) > 1 && path[1].Key != call.Operation())
 	return c.excuse(TimeoutsOption, otherTimeout || path[0].Key == "timeouts")
-}
-
-func (c *comparison) setsTimeouts() bool {
-	for _, file := range c.member.Files[:c.step+1] {
-		if r := file.Resource(c.address); r != nil && r.HasBlock("timeouts") {
-			return true
-		}
-	}
-	return false
 }
 
 // ignoredValue allows what is at, below or above an ignored path, in a call for which Terraform uses
@@ -81,8 +72,7 @@ func (c *comparison) ignoredValue(field string, path tfvalue.Path) bool {
 
 // ignoredOutput is ignoredValue for every field of a call.
 func (c *comparison) ignoredOutput(_ string, path tfvalue.Path) bool {
-	r := c.member.Files[c.step].Resource(c.address)
-	return r != nil && c.excuse(IgnoredValue, slices.ContainsFunc(r.Ignored, func(ignored tfvalue.Path) bool {
+	return c.excuse(IgnoredValue, slices.ContainsFunc(c.past.ignored(), func(ignored tfvalue.Path) bool {
 		shared := min(len(path), len(ignored))
 		return slices.Equal(path[:shared], ignored[:shared])
 	}))
@@ -91,11 +81,11 @@ func (c *comparison) ignoredOutput(_ string, path tfvalue.Path) bool {
 // nothingToKeep reports whether Terraform plans with the program's value at an ignored path, because
 // the state lacks the path or the value is an unknown map, and Pulumi therefore plans with another.
 func (c *comparison) nothingToKeep(tf, pu *trace.Resource) bool {
-	r, theirs, ours := c.member.Files[c.step].Resource(c.address), tf.Of(trace.Plan), pu.Of(trace.Plan)
-	if r == nil || len(r.Ignored) == 0 || len(theirs) == 0 || len(ours) == 0 || theirs[0].Operation() == "create" {
+	ignored, theirs, ours := c.past.ignored(), tf.Of(trace.Plan), pu.Of(trace.Plan)
+	if len(ignored) == 0 || len(theirs) == 0 || len(ours) == 0 || theirs[0].Operation() == "create" {
 		return false
 	}
-	return c.excuse(IgnoredValue, slices.ContainsFunc(r.Ignored, func(path tfvalue.Path) bool {
+	return c.excuse(IgnoredValue, slices.ContainsFunc(ignored, func(path tfvalue.Path) bool {
 		_, stored := valueAt(theirs[0].Field(trace.PriorState).Value(), path)
 		written, _ := valueAt(theirs[0].Field(trace.Config).Value(), path)
 		arrived, _ := valueAt(ours[0].Field(trace.Config).Value(), path)
@@ -143,8 +133,7 @@ func (c *comparison) successorSpared(tf, pu []*trace.Call) bool {
 
 // action returns Pulumi's action, but none for the update that the engine adds by itself after a failure.
 func (c *comparison) action(tf, pu *trace.Resource) trace.Action {
-	failedBefore := slices.ContainsFunc(c.Pulumi.Steps[:c.step+1], func(s trace.Step) bool { return s.Apply.Error() != "" })
-	if c.excuse(UpdateAfterFailure, failedBefore && tf.Action == trace.None && pu.Action == trace.Update &&
+	if c.excuse(UpdateAfterFailure, c.past.anApplyFailed() && tf.Action == trace.None && pu.Action == trace.Update &&
 		pu.DiffResponse.GetChanges() == pulumirpc.DiffResponse_DIFF_NONE) {
 		return trace.None
 	}
@@ -178,12 +167,10 @@ func (c *comparison) readForIdentity(tf, pu *trace.Resource) bool {
 		!slices.ContainsFunc(reads, func(read *trace.Call) bool { return !read.LacksIdentity }))
 }
 
-// savedOnlyOnChange allows another stored form of the same upgraded state, unless the given step wrote it.
-func (c *comparison) savedOnlyOnChange(step int) allowance {
+// savedOnlyOnChange allows another stored form of the same upgraded state, unless Pulumi has just written it.
+func (c *comparison) savedOnlyOnChange(byThisStep bool) allowance {
 	return func(field string, _ tfvalue.Path) bool {
-		done := c.Pulumi.Steps[max(step, 0)].Apply.Resource(c.address)
-		written := len(done.Of(trace.Apply))+len(done.Of(trace.Read)) > 0
-		return c.excuse(SavedOnlyOnChange, !written && field != "UpgradedState")
+		return c.excuse(SavedOnlyOnChange, !c.past.wrote(byThisStep) && field != "UpgradedState")
 	}
 }
 
@@ -217,8 +204,7 @@ func (c *comparison) hiddenUntilKnown(planned, previewed, applied *trace.Resourc
 func (c *comparison) secrecyOnly(tf, pu *trace.Resource) bool {
 	moved := pu.Action == trace.None && onlyMarksMove(tf)
 	if tf.Action == trace.None && pu.Action == trace.Update {
-		texts := c.member.Steps[max(c.step-1, 0)].HCL + c.member.Steps[c.step].HCL
-		moved = strings.Contains(texts, "sensitive(") && len(pu.DiffResponse.GetDetailedDiff()) == 0 && !proto.Equal(
+		moved = c.past.marksSecrets() && len(pu.DiffResponse.GetDetailedDiff()) == 0 && !proto.Equal(
 			secretsOf(structpb.NewStructValue(pu.DiffRequest.GetOldInputs())), secretsOf(structpb.NewStructValue(pu.DiffRequest.GetNews())))
 	}
 	return c.excuse(SecrecyOnly, moved)
