@@ -20,6 +20,8 @@ const (
 type Resource struct {
 	// Token is the whole Pulumi type, such as "pet:index/dog:Dog". Empty means the default.
 	Token string
+	// CSharpName names the type's class in the C# SDK, and changes nothing else.
+	CSharpName string
 	// Aliases are tokens that the type had before. Stacks that hold them move over with no replacement.
 	Aliases []string
 	// FormerTypes are Terraform types that the upstream renamed to this one. Their state is read as this
@@ -68,6 +70,8 @@ type Function struct {
 type Field struct {
 	// Name is the Pulumi property's name. Empty means the default.
 	Name string
+	// CSharpName names the property in the C# SDK, and changes nothing else.
+	CSharpName string
 	// Flatten presents a list or set as its only element. The default is Yes when MaxItems is 1.
 	Flatten Choice
 	// Secret encrypts the value in state. The default is Yes when the field is Sensitive.

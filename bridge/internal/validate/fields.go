@@ -39,6 +39,7 @@ func (c *checker) fields(section string, in scope, root *shape.Node, overrides m
 			c.report(where, "the timeouts block is no property; programs use the customTimeouts option")
 		default:
 			c.name(where+".Name", in, parent == root, parent, field)
+			c.csharpName(where, field.Override.CSharpName, field.Name)
 			c.settings(where, in, parent == root, field)
 		}
 	}
@@ -63,6 +64,12 @@ func (c *checker) name(where string, in scope, top bool, parent, field *shape.No
 				c.report(where, "%q is the name of %s; give that one a Name too", name, sibling.Schema.Name)
 			}
 		}
+	}
+}
+
+func (c *checker) csharpName(where, name, usual string) {
+	if name != "" && !identifier.MatchString(name) {
+		c.report(where+".CSharpName", "%q is not a name, such as %q", name, shape.Pascal(usual)+"Name")
 	}
 }
 

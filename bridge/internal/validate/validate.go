@@ -162,6 +162,8 @@ func (c *checker) oneType(where string, t *shape.Type) error {
 	if o.Token != "" {
 		c.token(where+".Token", t)
 	}
+	_, class := shape.SplitToken(t.Token)
+	c.csharpName(where, o.CSharpName, class)
 	for _, alias := range o.Aliases {
 		switch owner := c.pkg.Find(alias); {
 		case !aliasForm.MatchString(alias):

@@ -41,7 +41,7 @@ func TestEveryMistakeIsReportedAtOnce(t *testing.T) {
 		Resources: resources{
 			"pet_dgo":       {Omit: true},
 			"pet_cat":       {Token: "zoo:index/cat:Cat", Aliases: []string{"Cat", "pet:index/dog:Dog"}, Classic: true},
-			"pet_fox":       {Token: "pet:index/wild:Wild"},
+			"pet_fox":       {Token: "pet:index/wild:Wild", CSharpName: "Pet.Fox"},
 			"pet_vet_visit": {Token: "pet:index/wild:Wild"},
 			"pet_dog": {IDFrom: []string{"nam", "trick", "chip"}, Fields: fields{
 				"collar.0.colour": {},
@@ -50,7 +50,7 @@ func TestEveryMistakeIsReportedAtOnce(t *testing.T) {
 				"collar":          {TypeName: "Dog Collar", File: override.AssetPath},
 				"name":            {Name: "breed", Flatten: override.Yes, AutoName: &override.AutoName{MaxLength: 2}},
 				"age":             {Name: "urn", TypeName: "Age", ReplacesResources: true},
-				"photo":           {Name: "a-b", Env: []string{"$PHOTO"}},
+				"photo":           {Name: "a-b", CSharpName: "1st", Env: []string{"$PHOTO"}},
 			}},
 		},
 		Functions: map[shape.Kind]map[string]override.Function{shape.DataSource: {"pet_cat": {}, "pet_dog": {Token: "getDog"}}},
@@ -85,7 +85,9 @@ func TestEveryMistakeIsReportedAtOnce(t *testing.T) {
   Resources["pet_dog"].Fields["name"].Flatten: this applies only to a list or a set
   Resources["pet_dog"].Fields["name"].AutoName: MaxLength must be 0 for no limit, or at least 4
   Resources["pet_dog"].Fields["photo"].Name: "a-b" is not a name, such as "photo"
+  Resources["pet_dog"].Fields["photo"].CSharpName: "1st" is not a name, such as "ABName"
   Resources["pet_dog"].Fields["photo"].Env: give each variable by its bare name
+  Resources["pet_fox"].CSharpName: "Pet.Fox" is not a name, such as "WildName"
   Resources["pet_vet_visit"].Token: "pet:index/wild:Wild" is also the token at Resources["pet_fox"].Token
   DataSources["pet_cat"]: the provider has no such data source; did you mean "pet_dog"?
   DataSources["pet_dog"].Token: "getDog" is not a token of this package, such as "pet:index/getDog:getDog"`

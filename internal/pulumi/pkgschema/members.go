@@ -1,6 +1,7 @@
 package pkgschema
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -66,7 +67,8 @@ func (d describer) resource(m surface.Member) resourceSpec {
 		spec.Aliases = append(spec.Aliases, aliasSpec{alias})
 	}
 	_, class := shape.SplitToken(m.Token)
-	renameForCSharp(class, outputs.Properties)
+	spec.Language = inCSharp(m.Override.CSharpName)
+	renameForCSharp(cmp.Or(m.Override.CSharpName, class), outputs.Properties)
 	return spec
 }
 
@@ -107,9 +109,8 @@ func (d describer) objectType(o *surface.Object) *objectSpec {
 
 // renameForCSharp renames the property that has the name of its class, which C# forbids.
 func renameForCSharp(class string, all properties) {
-	if property := all[strings.ToLower(class[:1])+class[1:]]; property != nil {
-		property.Language = &propertyLanguage{}
-		property.Language.CSharp.Name = class + "Value"
+	if property := all[strings.ToLower(class[:1])+class[1:]]; property != nil && property.Language == nil {
+		property.Language = inCSharp(class + "Value")
 	}
 }
 
@@ -158,6 +159,7 @@ func (d describer) property(o *surface.Object, p *surface.Property) *propertySpe
 		typeSpec: innermostType(p), Secret: p.Secret, DeprecationMessage: line(p.Schema.Deprecated),
 		Description: d.description(p.Schema, shape.JoinPath(o.Path, p.Schema.Name)),
 	}
+	spec.Language = inCSharp(p.Override.CSharpName)
 	for _, collection := range slices.Backward(p.Collections) {
 		if elem := spec.typeSpec; collection == tfschema.Map {
 			spec.typeSpec = typeSpec{Type: "object", AdditionalProperties: &elem}

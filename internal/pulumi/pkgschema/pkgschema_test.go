@@ -29,6 +29,7 @@ func generate(t *testing.T) []byte {
 		Of("pair", tfschema.Tuple), Of("extra", tfschema.Dynamic), Of("tags", tfschema.Map), String("photo"), String("album"), String("dog"),
 	)
 	catalog.Settings = Fields{Required(String("region")), Required(Sensitive(String("token"))), One(Blocks("retry", String("mode")))}
+	catalog.Resources["pet_cat"] = Fields{String("cat"), String("kitty")}
 	catalog.DataSources = Types{"pet_dog": {Required(String("name")), Output(Blocks("toy", Output(String("size"))))}}
 	catalog.Ephemerals = Types{"pet_pass": {Output(String("code"))}}
 	catalog.Signatures = map[string]*tfschema.Function{"years": {
@@ -42,8 +43,9 @@ func generate(t *testing.T) []byte {
 			Fields: map[string]override.Field{
 				"name": {AutoName: &override.AutoName{}}, "owner": {Env: []string{"USER"}},
 				"photo": {File: override.AssetPath}, "album": {File: override.ArchiveBase64},
+				"tags": {CSharpName: "Labels"},
 			},
-		}},
+		}, "pet_cat": {CSharpName: "Kitty"}},
 	}), pkgschema.Info{
 		Version: "1.2.3", Repository: "https://example.com/acme/pet.git",
 		Language: map[string]json.RawMessage{"nodejs": []byte(`{"packageName": "@acme/pet"}`)},
@@ -63,6 +65,7 @@ func TestSchemaSpellsEveryKindOfField(t *testing.T) {
 		t.Fatal(err)
 	}
 	const dog, input = "resources pet:index/dog:Dog ", "resources pet:index/dog:Dog inputProperties "
+	const cat = "resources pet:index/cat:Cat "
 	for path, want := range map[string]string{
 		"version":                           `"1.2.3"`,
 		"language go importBasePath":        `"example.com/acme/pet/sdk/go/pet"`,
@@ -85,7 +88,11 @@ func TestSchemaSpellsEveryKindOfField(t *testing.T) {
 		input + "breed":                     `{"type": "string", "willReplaceOnChanges": true, "description": "Not {{&#37; ref x %}}."}`,
 		input + "pin":                       `{"type": "string", "secret": true}`,
 		input + "keys":                      `{"type": "array", "items": {"type": "string"}, "secret": true}`,
-		input + "tags":                      `{"type": "object", "additionalProperties": {"type": "string"}}`,
+		input + "tags":                      `{"type": "object", "additionalProperties": {"type": "string"}, "language": {"csharp": {"name": "Labels"}}}`,
+		dog + "properties tags language":    `{"csharp": {"name": "Labels"}}`,
+		cat + "language":                    `{"csharp": {"name": "Kitty"}}`,
+		cat + "properties cat language":     `null`,
+		cat + "properties kitty language":   `{"csharp": {"name": "KittyValue"}}`,
 		input + "pair":                      `{"type": "array", "items": {"$ref": "pulumi.json#/Any"}}`,
 		input + "extra":                     `{"$ref": "pulumi.json#/Any"}`,
 		input + "photo":                     `{"$ref": "pulumi.json#/Asset"}`,

@@ -17,13 +17,24 @@ type propertySpec struct {
 	Secret               bool   `json:"secret,omitempty"`
 	WillReplaceOnChanges bool   `json:"willReplaceOnChanges,omitempty"`
 
-	Language *propertyLanguage `json:"language,omitempty"`
+	Language *csharpName `json:"language,omitempty"`
 }
 
-type propertyLanguage struct {
+// csharpName is the language section of a property or a resource.
+type csharpName struct {
 	CSharp struct {
 		Name string `json:"name"`
 	} `json:"csharp"`
+}
+
+// inCSharp returns nil for no name.
+func inCSharp(name string) *csharpName {
+	if name == "" {
+		return nil
+	}
+	var section csharpName
+	section.CSharp.Name = name
+	return &section
 }
 
 type properties = map[string]*propertySpec
@@ -49,6 +60,7 @@ type resourceSpec struct {
 	RequiredInputs     []string    `json:"requiredInputs,omitempty"`
 	StateInputs        *objectSpec `json:"stateInputs,omitempty"`
 	Aliases            []aliasSpec `json:"aliases,omitempty"`
+	Language           *csharpName `json:"language,omitempty"`
 }
 
 type aliasSpec struct {

@@ -100,7 +100,7 @@ func (b *builder) digest(object *shape.Node) digest {
 	for _, field := range object.Fields {
 		p := describe(field)
 		typeName, _ := givenName(field)
-		for _, word := range [...]string{p.Schema.Name, p.Name, typeName} {
+		for _, word := range [...]string{p.Schema.Name, p.Name, p.Override.CSharpName, typeName} {
 			text = append(append(text, word...), 0)
 		}
 		for _, kind := range slices.Concat(p.Collections, []tfschema.Kind{p.Innermost.Kind, p.Schema.Kind}) {
