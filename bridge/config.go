@@ -48,13 +48,22 @@ func decodeSettings(root *shape.Node, inputs prop.Fields) prop.Fields {
 	return decoded
 }
 
+// withoutNulls drops the settings that an SDK has sent as the text "null".
+func withoutNulls(root *shape.Node, inputs prop.Fields) prop.Fields {
+	inputs = editable(inputs)
+	maps.DeleteFunc(inputs, func(key string, v *structpb.Value) bool {
+		return prop.Plain(v).GetStringValue() == "null" && prop.IsNull(convert.Setting(root.Field(key), v))
+	})
+	return inputs
+}
+
 // CheckConfig validates the provider's settings, which may be unknown, and marks the secret ones.
 func (s *server) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	return handleConfig(ctx, s, req.GetUrn(), func(c *call) (*pulumirpc.CheckResponse, error) {
 		if s.toggle.err != nil {
 			return nil, s.toggle.err
 		}
-		news := req.GetNews().GetFields()
+		news := withoutNulls(c.root, req.GetNews().GetFields())
 		complete := withEnvDefaults(c.root, news)
 		in, problems := c.convertInputs(convert.Inputs, decodeSettings(c.root, complete))
 		// The engine does not say here which settings the user made secret, so no message shows any.

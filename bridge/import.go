@@ -25,15 +25,7 @@ func (c *resourceCall) adopt(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespons
 		return nil, err
 	}
 	hasLookup := len(req.GetProperties().GetFields()) > 0
-	stub, err := c.find(req.GetId(), hasLookup)
-	if err != nil || !stub.Exists() {
-		return &pulumirpc.ReadResponse{}, err
-	}
-	// With no lookup values the read gets just what the importer returned, null blocks too, as in Terraform.
-	if hasLookup {
-		stub = withValue(stub, convert.WithBlocks(c.root, valueOf(stub).FilledFrom(lookup.config)))
-	}
-	object, err := c.reread(stub, lookup, seconds(req.GetTimeout()))
+	object, err := c.lookUp(req, lookup, hasLookup)
 	if err != nil || !object.Exists() {
 		return &pulumirpc.ReadResponse{}, err
 	}
@@ -50,6 +42,31 @@ func (c *resourceCall) adopt(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespons
 		c.server.imported.Store(c.urn, nil)
 	}
 	return resp, nil
+}
+
+// exists is a `get` of which the engine keeps only whether there was an answer.
+func (c *resourceCall) exists(req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
+	lookup, err := c.readLookup(req.GetInputs().GetFields())
+	if err != nil {
+		return nil, err
+	}
+	object, err := c.lookUp(req, lookup, true)
+	if err != nil || !object.Exists() {
+		return &pulumirpc.ReadResponse{}, err
+	}
+	return &pulumirpc.ReadResponse{Id: c.idOf(object, req.GetId()), Properties: c.store(object, lookup)}, nil
+}
+
+func (c *resourceCall) lookUp(req *pulumirpc.ReadRequest, lookup inputs, hasLookup bool) (prc.Object, error) {
+	stub, err := c.find(req.GetId(), hasLookup)
+	if err != nil || !stub.Exists() {
+		return prc.Object{}, err
+	}
+	// With no lookup values the read gets just what the importer returned, null blocks too, as in Terraform.
+	if hasLookup {
+		stub = withValue(stub, convert.WithBlocks(c.root, valueOf(stub).FilledFrom(lookup.config)))
+	}
+	return c.reread(stub, lookup, seconds(req.GetTimeout()))
 }
 
 // readLookup reads the values that a `get` looks an object up by. Absent blocks stay null, as nothing is said of them.

@@ -42,6 +42,9 @@ func (s *server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pul
 		if err != nil {
 			return nil, in.locate(err)
 		}
+		if function.Kind == shape.DataSource && s.pkg.PlainDataSources {
+			return &pulumirpc.InvokeResponse{Return: convert.Unmarked(function.Root, answer).GetStructValue()}, nil
+		}
 		return &pulumirpc.InvokeResponse{Return: asResult(function, answer)}, nil
 	})
 }

@@ -43,6 +43,9 @@ type Package struct {
 	CreateFirstUnlessNamed bool
 	// RefreshBeforeUpdate makes the engine read each object before it plans, as Terraform does.
 	RefreshBeforeUpdate bool
+	// PlainDataSources returns what data sources read with nothing marked secret, as pulumi-terraform-bridge does for
+	// SDKv2. Go's plain form of a function refuses a result that has a secret. Programs must then mark their own.
+	PlainDataSources bool
 	// Classic, unless nil, says which Terraform types are still held on the SDK's older lifecycle.
 	Classic func(typeName string) bool
 	// Address is the upstream's Terraform source address, such as "acme/pet", which a provider may check

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/proto"
@@ -9,11 +10,17 @@ import (
 	"github.com/planbridge/planbridge/bridge/internal/state"
 )
 
-// Read serves three callers: a refresh sends the stored outputs, a `get` sends its lookup values as
-// both outputs and inputs, and an import sends neither.
+// existsName starts the name that the engine makes up for the object of an `exists`.
+const existsName = "__exists__"
+
+// Read serves four callers: a refresh sends the stored outputs, a `get` sends its lookup values as
+// both outputs and inputs, an `exists` sends them as inputs, and an import sends neither.
 func (s *server) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.ReadResponse, error) {
 		outputs := req.GetProperties().GetFields()
+		if len(outputs) == 0 && strings.HasPrefix(c.name, existsName) {
+			return c.exists(req)
+		}
 		unstored := len(outputs) == 0 || outputs[state.Key] == nil && proto.Equal(req.GetProperties(), req.GetInputs())
 		// What pulumi-terraform-bridge stored of an object with no ID can be just its inputs, or nothing.
 		if unstored && req.GetId() != noID {

@@ -25,6 +25,12 @@ type About struct {
 	License, Attribution string
 	// PluginDownloadURL is where Pulumi fetches the plugin for a program that uses a generated SDK.
 	PluginDownloadURL string
+	// Namespace is the publisher's, in lower case, such as "acme". SDKs take their default package names from it.
+	Namespace string
+	// ConfigurationDocsURL is the page on installing and configuring the provider.
+	ConfigurationDocsURL string
+	// ValidateCredentialsOnNew lets `pulumi new` configure the provider, to try the user's credentials.
+	ValidateCredentialsOnNew bool
 	// Language holds the settings of Pulumi's SDK generators, as a JSON object for each language:
 	// "nodejs" to {"packageName": "@acme/pet"}. Each setting is laid over planbridge's default.
 	Language map[string]json.RawMessage
@@ -53,6 +59,7 @@ func (s *server) schema() ([]byte, error) {
 		DisplayName: a.DisplayName, Description: a.Description, Publisher: a.Publisher, Keywords: a.Keywords,
 		Homepage: a.Homepage, LogoURL: a.LogoURL, Repository: a.Repository, License: a.License, Attribution: a.Attribution,
 		PluginDownloadURL: a.PluginDownloadURL, Language: a.Language,
+		Namespace: a.Namespace, ConfigurationDocsURL: a.ConfigurationDocsURL, ValidateCredentialsOnNew: a.ValidateCredentialsOnNew,
 	})
 }
 

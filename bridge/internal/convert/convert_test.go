@@ -1,6 +1,7 @@
 package convert_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -108,5 +109,22 @@ func TestOnlyCompositeSettingsAreReadAsJSON(t *testing.T) {
 	st.WantProperty(t, convert.Setting(kennel.Field("roof"), st.Property(t, `{"!": "{\"tileKind\": \"a\"}"}`)), `{"!": {"tileKind": "a"}}`)
 	for _, name := range []string{"givenName", "mainColour"} {
 		st.WantProperty(t, convert.Setting(kennel.Field(name), st.Property(t, `"[1]"`)), `"[1]"`)
+	}
+}
+
+func TestTheTextNullUnsetsAnySettingButAString(t *testing.T) {
+	for name, want := range map[string]string{"size": `null`, "open": `null`, "roof": `null`, "givenName": `{"!": "null"}`} {
+		st.WantProperty(t, convert.Setting(kennel.Field(name), st.Property(t, `{"!": "null"}`)), want)
+	}
+}
+
+func TestASettingsFieldsMayHavePythonsSpelling(t *testing.T) {
+	for _, c := range []struct{ name, given, want string }{
+		{"roof", `{"tile_kind": "a"}`, `{"tileKind": "a"}`},
+		{"doors", `[{"lock_kind": "a"}, {"lockKind": "b"}]`, `[{"lockKind": "a"}, {"lockKind": "b"}]`},
+		{"roof", `{"tile_kind": "a", "tileKind": "b"}`, `{"tile_kind": "a", "tileKind": "b"}`}, // for Inputs to refuse
+		{"tags", `{"tile_kind": "a"}`, `{"tile_kind": "a"}`},
+	} {
+		st.WantProperty(t, convert.Setting(kennel.Field(c.name), st.Property(t, strconv.Quote(c.given))), c.want)
 	}
 }

@@ -21,6 +21,11 @@ func AsInputs(node *shape.Node, v tfvalue.Value) *structpb.Value {
 	return writer{omitNull: true}.value(node, v)
 }
 
+// Unmarked is Outputs with nothing made secret.
+func Unmarked(node *shape.Node, v tfvalue.Value) *structpb.Value {
+	return writer{inSecret: true}.value(node, v)
+}
+
 type writer struct {
 	omitNull bool
 	inSecret bool

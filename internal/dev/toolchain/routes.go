@@ -55,10 +55,10 @@ func buildPulumi(dir string) error {
 	return goBuild(filepath.Join(top, "tools", "yaml"), dir, "github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml")
 }
 
-func conda(spec string) route {
+func conda(specs ...string) route {
 	return route{needs: "micromamba", how: "from conda-forge", install: func(dir string) error {
-		_, err := run("", nil, "micromamba", "create", "--yes", "--quiet", "--prefix", dir,
-			"--override-channels", "--channel", "conda-forge", spec)
+		_, err := run("", nil, "micromamba", append([]string{"create", "--yes", "--quiet", "--prefix", dir,
+			"--override-channels", "--channel", "conda-forge"}, specs...)...)
 		return err
 	}}
 }

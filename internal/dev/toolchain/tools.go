@@ -79,11 +79,22 @@ var PostgreSQL = &Tool{
 // Node is Node.js, with npm beside it.
 var Node = &Tool{
 	name:       "node",
-	version:    "20",
+	version:    "22",
 	companions: []string{"npm"},
-	fit:        atLeast("20", "--version"),
-	routes:     []route{conda("nodejs=20")},
-	advice:     "Install Node.js 20 or later, or micromamba",
+	fit:        atLeast("22", "--version"),
+	routes:     []route{conda("nodejs=22")},
+	advice:     "Install Node.js 22 or later, or micromamba",
+}
+
+// Python is Python with what Pulumi's library and generated SDKs import. That library itself is in Pulumi's Go module.
+var Python = &Tool{
+	name:    "python3",
+	version: "3.11",
+	fit: atLeast("3.11", "-c",
+		"import sys, grpc, google.protobuf, dill, semver, yaml, packaging, typing_extensions, opentelemetry.sdk; print(sys.version)"),
+	routes: []route{conda("python=3.11", "grpcio", "protobuf<7", "dill", "semver", "pyyaml", "packaging", "typing_extensions",
+		"opentelemetry-api", "opentelemetry-sdk")},
+	advice: "Install Python 3.11 or later and run `pip install pulumi`, or install micromamba",
 }
 
 // Moto is a mock of the AWS API.

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/go-version"
 )
 
 // schemaSpelling corrects the names that Pulumi would pass over in silence.
@@ -14,10 +16,22 @@ var schemaSpelling = map[string]string{
 	"dotnet": "csharp", "golang": "go", "javascript": "nodejs", "node": "nodejs", "typescript": "nodejs",
 }
 
+// goImportPath has the major version from 2 on, which Go requires of a published module. With no repository the SDK
+// is a folder in a user's project, whose imports should outlast an upgrade.
+func goImportPath(name string, info Info) string {
+	module := "example.com/pulumi-" + name + "/sdk"
+	if repository := repositoryPath(info.Repository); repository != "" {
+		module = repository + "/sdk"
+		if release, err := version.NewSemver(info.Version); err == nil && release.Segments()[0] > 1 {
+			module += fmt.Sprintf("/v%d", release.Segments()[0])
+		}
+	}
+	return module + "/go/" + goName(name)
+}
+
 // languageSettings lays the author's settings over the defaults.
 func languageSettings(name string, info Info) (map[string]json.RawMessage, error) {
-	importPath, _ := json.Marshal( // strings always encode
-		cmp.Or(repositoryPath(info.Repository), "example.com/pulumi-"+name) + "/sdk/go/" + goName(name))
+	importPath, _ := json.Marshal(goImportPath(name, info)) // strings always encode
 	languages := map[string]json.RawMessage{
 		"csharp": []byte(`{"respectSchemaVersion": true}`),
 		"nodejs": []byte(`{"respectSchemaVersion": true}`),

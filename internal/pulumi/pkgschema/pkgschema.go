@@ -23,6 +23,11 @@ type Info struct {
 	Publisher         string   `json:"publisher,omitempty"`
 	LogoURL           string   `json:"logoUrl,omitempty"`
 	PluginDownloadURL string   `json:"pluginDownloadURL,omitempty"`
+
+	Namespace                string `json:"namespace,omitempty"`
+	ConfigurationDocsURL     string `json:"configurationDocsUrl,omitempty"`
+	ValidateCredentialsOnNew bool   `json:"validateCredentialsOnNew,omitempty"`
+
 	// Language holds settings by language, which are laid over the defaults one by one.
 	Language map[string]json.RawMessage `json:"language,omitempty"`
 	// Docs returns the description of a field, or with an empty path that of the type. It is asked only

@@ -153,3 +153,17 @@ func TestMistakenLanguageSettingsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAPublishedGoSDKsPathHasItsMajorVersion(t *testing.T) {
+	for _, c := range []struct{ repository, version, want string }{
+		{"https://example.com/acme/pet", "3.1.0", "example.com/acme/pet/sdk/v3/go/pet"},
+		{"https://example.com/acme/pet", "v12.0.0-rc.1", "example.com/acme/pet/sdk/v12/go/pet"},
+		{"https://example.com/acme/pet", "", "example.com/acme/pet/sdk/go/pet"},
+		{"", "3.1.0", "example.com/pulumi-pet/sdk/go/pet"},
+	} {
+		schema, err := pkgschema.Generate(Dog().Package(t, shape.Rules{}), pkgschema.Info{Repository: c.repository, Version: c.version})
+		if err != nil || !bytes.Contains(schema, []byte(`"importBasePath":"`+c.want+`"`)) {
+			t.Errorf("%v: %v\n%s", c, err, schema)
+		}
+	}
+}

@@ -19,9 +19,10 @@ type builder struct {
 	objects []*Object
 
 	// These hold for the current member only.
-	digests map[*shape.Node]digest
-	shared  map[sharingKey]*Object
-	queue   []pending
+	settings bool
+	digests  map[*shape.Node]digest
+	shared   map[sharingKey]*Object
+	queue    []pending
 }
 
 // sharingKey is what two blocks of one member must have in common to share a type.
@@ -48,7 +49,7 @@ func (b *builder) root(node *shape.Node, module, name string) *Object {
 			if field.Hidden {
 				continue
 			}
-			property := describe(field)
+			property := b.describe(field)
 			if property.Innermost.Kind == tfschema.Object {
 				property.Object = b.objectOf(next.object, field)
 			}
@@ -58,8 +59,9 @@ func (b *builder) root(node *shape.Node, module, name string) *Object {
 	return root
 }
 
-func describe(field *shape.Node) Property {
+func (b *builder) describe(field *shape.Node) Property {
 	p := Property{Name: field.Name, Schema: field.Schema, Override: field.Override, Input: field.Input, Flatten: field.Flatten}
+	p.setting = b.settings
 	for n := field; n != nil; n = n.Elem {
 		p.Secret, p.Innermost = p.Secret || n.Secret, n.Schema
 		switch {
@@ -98,7 +100,7 @@ func (b *builder) digest(object *shape.Node) digest {
 	}
 	text := make([]byte, 0, 64*len(object.Fields))
 	for _, field := range object.Fields {
-		p := describe(field)
+		p := b.describe(field)
 		typeName, _ := givenName(field)
 		for _, word := range [...]string{p.Schema.Name, p.Name, p.Override.CSharpName, typeName} {
 			text = append(append(text, word...), 0)

@@ -50,17 +50,22 @@ type Property struct {
 	Innermost              *tfschema.Node
 	Object                 *Object
 	Input, Secret, Flatten bool
+
+	setting bool
 }
 
 // RequiredInput reports whether every program must set the property.
 func (p *Property) RequiredInput() bool {
-	filled := p.Override.AutoName != nil || len(p.Override.Env) > 0
+	filled := p.Override.AutoName != nil || len(p.Override.Env) > 0 || p.Schema.EnvDependent
 	return p.Input && !filled && p.required()
 }
 
 // RequiredOutput reports whether the property always has a value in outputs.
 func (p *Property) RequiredOutput() bool {
 	s := p.Schema
+	if s.EnvDependent {
+		return !s.WriteOnly && !p.setting // a default is stored in state, and not among the settings
+	}
 	return !s.WriteOnly && (p.required() || s.Computed || !s.Optional && !s.IsBlock())
 }
 
@@ -74,8 +79,9 @@ func Of(p *shape.Package) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	var b builder
+	b := builder{settings: true}
 	s := &Package{Provider: b.root(config, "index", "Provider"), Config: b.root(config, configModule, "")}
+	b.settings = false
 	for kind := range shape.Function + 1 {
 		for _, t := range p.Types(kind) {
 			resolved, err := t.Resolve()

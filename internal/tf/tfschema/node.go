@@ -67,6 +67,9 @@ type Node struct {
 	Integer bool
 	// ForceNew marks a field whose change always replaces. The protocol does not carry it.
 	ForceNew bool
+	// EnvDependent marks an attribute that may be Required in one environment and Optional in another, as SDKv2
+	// makes one with a DefaultFunc.
+	EnvDependent bool
 	// Timeouts marks the block that SDKv2 adds to a resource, which Pulumi has an option for.
 	Timeouts bool
 	// Implicit marks the id attribute that SDKv2 adds to a resource that declares none.

@@ -105,7 +105,22 @@ func (c *catalog) convertConfig() (*tfschema.Node, error) {
 	if schema == nil {
 		return tfschema.NewObject(), nil
 	}
-	return convertBlock(schema.Block)
+	root, err := convertBlock(schema.Block)
+	if err == nil {
+		markEnvDependent(root)
+	}
+	return root, err
+}
+
+// markEnvDependent marks every setting that SDKv2 could have declared. The protocol does not say which have a DefaultFunc.
+func markEnvDependent(block *tfschema.Node) {
+	for _, field := range block.Fields {
+		if field.IsBlock() {
+			markEnvDependent(cmp.Or(field.Elem, field))
+		} else {
+			field.EnvDependent = field.Form == tfschema.Attribute
+		}
+	}
 }
 
 func (c *catalog) convertFunctions() (map[string]*tfschema.Function, error) {

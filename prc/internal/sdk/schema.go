@@ -85,6 +85,7 @@ func convertField(s *schema.Schema, inBlock bool) *tfschema.Node {
 		field.Form = tfschema.Block
 		field.MinItems, field.MaxItems = blockBounds(s)
 	} else if s.Required && s.DefaultFunc != nil {
+		field.EnvDependent = true
 		if value, err := s.DefaultFunc(); err != nil || value != nil {
 			field.Required, field.Optional = false, true
 		}

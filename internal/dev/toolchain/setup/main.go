@@ -13,7 +13,8 @@ import (
 // The first few may have to be installed by hand, which is better learnt before
 // the long builds.
 var forTests = []*toolchain.Tool{
-	toolchain.PostgreSQL, toolchain.Node, toolchain.Kubernetes, toolchain.Etcd, toolchain.Vault, toolchain.Terraform, toolchain.Tofu,
+	toolchain.PostgreSQL, toolchain.Node, toolchain.Python, toolchain.Kubernetes, toolchain.Etcd,
+	toolchain.Vault, toolchain.Terraform, toolchain.Tofu,
 	toolchain.PostgreSQLProvider, toolchain.RandomProvider, toolchain.TLSProvider,
 	toolchain.VaultProvider, toolchain.KubernetesProvider, toolchain.Pulumi,
 }

@@ -2,13 +2,10 @@
 import * as pulumi from "@pulumi/pulumi";
 import * as pet from "./sdk";
 
-// Generated SDKs name this function. It is only in releases of @pulumi/pulumi that need Node 22.
-declare module "@pulumi/pulumi/runtime" {
-  function existsResource(...args: unknown[]): pulumi.Output<boolean>;
-}
-
 async function program() {
-  const provider = new pet.Provider("home", { owner: { name: "ada" } });
+  const provider = new pet.Provider("home", {
+    owner: { fullName: "ada", pinCode: "pin-1234" }, token: "token-of-ada", retries: 3, strict: true,
+  });
   const breed = pet.getBreedOutput({ name: "pug" }, { provider });
   const size: pet.types.input.DogCollarSizeArgs = { inches: 3 };
   const dog = new pet.Dog("rex", {
@@ -17,12 +14,24 @@ async function program() {
     collar: { size: { inches: 12 } },
     toys: [{ size }],
   }, { provider });
+  // The dog has neither output, so these settings are null.
+  const away = new pet.Provider("away", {
+    owner: { fullName: pulumi.secret("eve-in-hiding") }, retries: dog.age.apply(age => age!), strict: dog.tame.apply(tame => tame!),
+  });
   return {
     summary: dog.summary,
     tags: dog.tags,
     collar: dog.collar.apply(collar => collar?.size?.inches),
     toy: dog.toys.apply(toys => toys?.[0].size?.inches),
     chip: dog.chip,
+    found: pet.Dog.get("found", "dog-7", { name: "stray" }).summary,
+    foundAway: pet.Dog.get("foundAway", "dog-7", { name: "stray" }, { provider: away }).summary,
+    exists: pet.Dog.exists("dog-7", { name: "stray" }),
+    missing: pet.Dog.exists("dog-8", { name: "ghost" }),
+    plain: (await pet.getBreed({ name: "collie" })).traits[0].word,
+    passport: pet.getPassportOutput().number,
+    plainPassport: (await pet.getPassport()).number.length,
+    retries: pet.config.retries,
   };
 }
 

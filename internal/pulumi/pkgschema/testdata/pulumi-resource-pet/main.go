@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -31,14 +32,41 @@ func size() *schema.Schema {
 
 func nothing(context.Context, *schema.ResourceData, any) diag.Diagnostics { return nil }
 
-func createDog(_ context.Context, d *schema.ResourceData, owner any) diag.Diagnostics {
+func createDog(_ context.Context, d *schema.ResourceData, settings any) diag.Diagnostics {
 	d.SetId("dog-1")
 	photo, err := os.ReadFile(d.Get("photo").(string))
 	if err != nil {
 		return diag.FromErr(err)
 	}
-	d.Set("summary", owner.(string)+" "+string(photo))
+	d.Set("summary", settings.(string)+" "+string(photo))
 	return diag.FromErr(d.Set("chip", "chip-4711"))
+}
+
+// readDog has no importer to lean on: it finds a dog only by the name that it is asked for.
+func readDog(_ context.Context, d *schema.ResourceData, settings any) diag.Diagnostics {
+	if d.Get("name") != "stray" {
+		d.SetId("")
+	}
+	return diag.FromErr(d.Set("summary", settings))
+}
+
+// configure returns the settings as one line, with the lengths of the secret ones.
+func configure(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
+	return fmt.Sprintf("owner=%s pin=%d token=%d retries=%s strict=%s region=%s",
+		d.Get("owner.0.full_name"), len(d.Get("owner.0.pin_code").(string)), len(d.Get("token").(string)),
+		given(d, "retries"), given(d, "strict"), d.Get("region")), nil
+}
+
+func given(d *schema.ResourceData, setting string) string {
+	if d.GetRawConfig().GetAttr(setting).IsNull() {
+		return "null"
+	}
+	return fmt.Sprint(d.Get(setting))
+}
+
+func readPassport(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+	d.SetId("passport-1")
+	return diag.FromErr(d.Set("number", "passport-0815"))
 }
 
 func readBreed(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
@@ -52,6 +80,8 @@ func provider() *schema.Provider {
 		"legacy":  {Type: schema.TypeString, Optional: true, Deprecated: awkward},
 		"photo":   text(),
 		"dog":     text(),
+		"age":     {Type: schema.TypeInt, Optional: true},
+		"tame":    {Type: schema.TypeBool, Optional: true},
 		"tags":    {Type: schema.TypeMap, Optional: true},
 		"collar":  blocks(1, fields{"size": size(), "old": {Type: schema.TypeBool, Optional: true, Deprecated: awkward}}),
 		"toy":     blocks(0, fields{"size": size(), "label": text()}),
@@ -63,18 +93,23 @@ func provider() *schema.Provider {
 		"trait": {Type: schema.TypeList, Computed: true, Elem: &schema.Resource{Schema: fields{"word": {Type: schema.TypeString, Computed: true}}}},
 	}
 	return &schema.Provider{
-		Schema: fields{"owner": blocks(1, fields{"name": text()}), "retries": {Type: schema.TypeInt, Optional: true, Deprecated: awkward}},
-		ConfigureContextFunc: func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
-			return d.Get("owner.0.name"), nil
+		Schema: fields{
+			"owner":   blocks(1, fields{"full_name": text(), "pin_code": {Type: schema.TypeString, Optional: true, Sensitive: true}}),
+			"token":   text(),
+			"retries": {Type: schema.TypeInt, Optional: true, Deprecated: awkward},
+			"strict":  {Type: schema.TypeBool, Optional: true},
+			"region":  {Type: schema.TypeString, Required: true, DefaultFunc: schema.EnvDefaultFunc("PET_REGION", nil)},
 		},
+		ConfigureContextFunc: configure,
 		ResourcesMap: map[string]*schema.Resource{
-			"pet_dog":        {Schema: dog, Description: awkward, CreateContext: createDog, ReadContext: nothing, UpdateContext: nothing, DeleteContext: nothing},
+			"pet_dog":        {Schema: dog, Description: awkward, CreateContext: createDog, ReadContext: readDog, UpdateContext: nothing, DeleteContext: nothing},
 			"pet_dog_collar": {Schema: fields{"name": text()}, DeprecationMessage: awkward},
 			"pet_vet_visit":  {Schema: fields{"id": text(), "urn": text(), "bill": size()}},
 		},
 		DataSourcesMap: map[string]*schema.Resource{
-			"pet_breed": {Schema: breed, ReadContext: readBreed},
-			"pet_dog":   {Schema: fields{"name": text()}, DeprecationMessage: awkward},
+			"pet_breed":    {Schema: breed, ReadContext: readBreed},
+			"pet_passport": {Schema: fields{"number": {Type: schema.TypeString, Computed: true, Sensitive: true}}, ReadContext: readPassport},
+			"pet_dog":      {Schema: fields{"name": text()}, DeprecationMessage: awkward},
 		},
 	}
 }
@@ -84,12 +119,12 @@ func main() {
 		Name: "pet", Version: "1.0.0", Upstream: sdkv2.New(provider),
 		About: bridge.About{
 			Description: awkward,
-			Language:    map[string]json.RawMessage{"go": []byte(`{"importBasePath": "example.com/typed/sdk/pet"}`)},
+			Language:    map[string]json.RawMessage{"go": []byte(`{"importBasePath": "github.com/planbridge/planbridge/tools/sdktest/generated/pet"}`)},
 		},
 		Modules: map[string]string{"pet_vet_": "vet"},
 		Resources: map[string]override.Resource{"pet_dog": {Fields: map[string]override.Field{
-			"name": {AutoName: &override.AutoName{}}, "photo": {File: override.AssetPath},
-		}}, "pet_vet_visit": {Fields: map[string]override.Field{
+			"name": {AutoName: &override.AutoName{}}, "photo": {File: override.AssetPath}, "tame": {CSharpName: "IsTame"},
+		}}, "pet_vet_visit": {CSharpName: "Checkup", Fields: map[string]override.Field{
 			"bill": {Flatten: override.No}, "bill.inches": {Name: "length"},
 		}}},
 	})
