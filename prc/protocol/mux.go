@@ -27,6 +27,11 @@ type muxSource struct {
 	newRest func(*schema.Provider) tfprotov6.ProviderServer
 }
 
+// NewSDK and NewRest return the parts as their author made them, for cross-tests.
+func (s muxSource) NewSDK() *schema.Provider { return s.newSDK() }
+
+func (s muxSource) NewRest(first *schema.Provider) tfprotov6.ProviderServer { return s.newRest(first) }
+
 func (s muxSource) Start(ctx context.Context, options seam.Options) (*seam.Instance, error) {
 	var part *sdk.Server
 	var rest tfprotov6.ProviderServer

@@ -24,6 +24,8 @@ type comparison struct {
 	address                   string
 	// past answers what the filters ask about the program and the earlier steps.
 	past history
+	// fails is text that the step's errors should hold, or empty.
+	fails string
 	// diverged says that an intended difference has left the two sides with different objects.
 	diverged bool
 }
@@ -58,7 +60,7 @@ func (c *comparison) texts(where, terraform, pulumi string) (same bool) {
 }
 
 func (c *comparison) compareStep(tf, pu trace.Step) {
-	c.address = ""
+	c.address, c.fails = "", c.member.Steps[c.step].Fails
 	for _, phase := range []*trace.Phase{pu.Plan, pu.Apply, pu.Replan} {
 		if phase != nil && len(phase.Leaks) > 0 {
 			c.add("secrets", "", "(not compared)", fmt.Sprintf("%q can be read in the state or the output", phase.Leaks))
@@ -72,20 +74,13 @@ func (c *comparison) compareStep(tf, pu trace.Step) {
 		c.compareRuns(tf, pu)
 	}
 	c.address = ""
-	switch want := c.member.Steps[c.step].Fails; {
+	switch {
 	case len(c.Differences) > 0 || c.diverged:
-	case want == "" && tf.Error() != "":
+	case c.fails == "":
 		c.Rejected = tf.Error()
-	case want != "" && (!strings.Contains(tf.Error(), want) || !strings.Contains(pu.Error(), want)):
-		c.add(fmt.Sprintf("error, which should hold %q", want), "", cmp.Or(tf.Error(), noError), cmp.Or(pu.Error(), noError))
+	case !c.failsAsExpected(tf.Plan, pu.Plan) && !c.failsAsExpected(tf.Apply, pu.Apply):
+		c.add(fmt.Sprintf("error, which should hold %q", c.fails), "", cmp.Or(tf.Error(), noError), cmp.Or(pu.Error(), noError))
 	}
-}
-
-const noError = "(no error)"
-
-func (c *comparison) sameOutcome(where string, tf, pu *trace.Phase) bool {
-	c.address = ""
-	return (tf.Error() == "") == (pu.Error() == "") || c.texts(where+": error", cmp.Or(tf.Error(), noError), cmp.Or(pu.Error(), noError))
 }
 
 func (c *comparison) compareRuns(tf, pu trace.Step) {
@@ -99,20 +94,19 @@ func (c *comparison) compareRuns(tf, pu trace.Step) {
 			c.stored(false, slices.Concat(tf.Plan.Resource(c.address).Calls, tf.Apply.Resource(c.address).Calls),
 				slices.Concat(pu.Plan.Resource(c.address).Calls, pu.Apply.Resource(c.address).Calls))
 			if c.nothingToKeep(tf.Plan.Resource(c.address), pu.Plan.Resource(c.address)) {
-				c.diverged, c.Previews = true, c.step
+				c.Previews = c.step
 				return
 			}
 			c.preview(tf.Plan.Resource(c.address), pu.Plan.Resource(c.address))
-			if c.failsWithKnownValue(pu) {
-				c.diverged = true
+			if c.failsWithKnownValue(tf, pu) {
 				return
 			}
-			previewed, applied := pu.Plan.Resource(c.address), pu.Apply.Resource(c.address)
-			c.diverged = c.diverged || c.sparedByKnownValue(previewed, applied) || c.hiddenUntilKnown(tf.Plan.Resource(c.address), previewed, applied)
+			if !c.diverged && !c.sparedByKnownValue(tf, pu) {
+				c.hiddenUntilKnown(tf, pu)
+			}
 		}
 	}
-	if c.previewNotBinding(tf.Apply) {
-		c.diverged = true
+	if c.previewNotBinding(tf, pu) {
 		return
 	}
 	if !c.sameOutcome("apply", tf.Apply, pu.Apply) || c.diverged {
@@ -158,7 +152,7 @@ func (c *comparison) preview(tf, pu *trace.Resource) {
 		c.decidingPlans("preview", tf, pu)
 	}
 	if plans := last(tf.Of(trace.Plan)); tf.Action == pu.Action && tf.Action != trace.None && len(plans) > 0 {
-		c.outputs("preview", plans[0], pu, c.ignoredOutput)
+		c.outputs("preview", plans[0], pu, nil)
 	}
 }
 
@@ -205,9 +199,17 @@ func (c *comparison) apply(tf, pu trace.Step) {
 	if !c.texts("apply: operations", operations(tfApplies), operations(puApplies)) {
 		return
 	}
+	if len(tfApplies) == 0 {
+		c.secrets("after the apply", ours)
+	}
 	for i, apply := range tfApplies {
-		where, allow := apply.Operation(), allowance(c.ignoredValue)
+		var allow allowance
+		where := apply.Operation()
+		if where == "update" {
+			allow = c.ignoredValue
+		}
 		if where == "delete" && tf.Plan.Resource(c.address).Action != trace.Delete {
+			c.keepsOwnPrivate(tf.Plan.Resource(c.address), puApplies[i], ours)
 			allow = c.replacedPrivate(apply, puApplies[i])
 		} else {
 			c.calls("last plan before the "+where, planFor(apply, theirs), planFor(puApplies[i], ours.Calls), nil)
@@ -243,15 +245,20 @@ func (c *comparison) refresh(tf, pu *trace.Resource) {
 	if len(reads) == 0 || reads[0].State.Name == "" || c.past.stepFailed() {
 		return
 	}
-	// Terraform does not show a collection that turns from null to empty as a change.
-	shown := lens{emptyIsNull: true}
+	want := trace.Update
 	switch before, after := reads[0].Field("CurrentState").Value(), reads[0].State.Value(); {
 	case after.IsNull():
 		c.texts("refresh: finding", string(trace.Delete), string(pu.Action))
-	case shown.look(before, false).text == shown.look(after, false).text:
-		c.texts("refresh: finding", string(trace.None), string(pu.Action))
+		return
+	case shown(before).text == shown(after).text || c.harmlessDrift(pu):
+		want = trace.None
 	}
+	c.texts("refresh: finding", string(want), string(pu.Action))
+	c.outputs("refresh", reads[0], pu, nil)
 }
+
+// shown returns a value as drift is judged, where null that turns empty is no change.
+func shown(v cty.Value) value { return lens{emptyIsNull: true}.look(v, false) }
 
 // outputs compares what the Pulumi program was given with the provider's answer to Terraform.
 func (c *comparison) outputs(where string, answered *trace.Call, pu *trace.Resource, allow allowance) {
@@ -261,8 +268,18 @@ func (c *comparison) outputs(where string, answered *trace.Call, pu *trace.Resou
 	c.values(where+": outputs", pu.Show(answered.State.Value()), pu.Shown, func(path tfvalue.Path) bool {
 		return allow != nil && allow("outputs", path)
 	})
-	for _, path := range pu.Exposed {
-		c.add(where+": outputs", path, "sensitive", "not secret")
+	c.secrets(where, pu)
+}
+
+// secrets holds outputs to the provider's own flags, and not to what the bridge has made of those.
+func (c *comparison) secrets(where string, pu *trace.Resource) {
+	exposed := slices.Clone(pu.Exposed)
+	for _, call := range last(pu.Calls) {
+		exposed = append(exposed, slices.DeleteFunc(slices.Clone(pu.Readable), func(at trace.Place) bool { return !slices.Contains(call.Sensitive, at) })...)
+	}
+	slices.Sort(exposed)
+	for _, at := range slices.Compact(exposed) {
+		c.add(where+": outputs", string(at[1:]), "sensitive", "not secret")
 	}
 }
 
@@ -292,9 +309,9 @@ func (c *comparison) call(where string, tf, pu *trace.Call, allow allowance) {
 
 func (c *comparison) values(where string, tf, pu cty.Value, intended func(tfvalue.Path) bool) {
 	first := len(c.Differences)
-	differences(nil, c.terraformLens.look(tf, false), c.pulumiLens.look(pu, false), func(path tfvalue.Path, theirs, ours string) {
-		if !intended(path) {
-			c.add(where, prop.Path(path).String(), theirs, ours)
+	differences(nil, c.terraformLens.look(tf, false), c.pulumiLens.look(pu, false), func(path tfvalue.Path, theirs, ours value) {
+		if !intended(path) && !holdsOnly(path, theirs, ours, intended) && !holdsOnly(path, ours, theirs, intended) {
+			c.add(where, prop.Path(path).String(), theirs.text, ours.text)
 		}
 	})
 	slices.SortFunc(c.Differences[first:], func(a, b Difference) int { return strings.Compare(a.Path, b.Path) })

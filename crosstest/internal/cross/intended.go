@@ -39,6 +39,7 @@ const (
 	SparedByKnownValue Intended = "A replacement is decided again once its values are known"
 	SecrecyOnly        Intended = "A change of secrecy alone is an update by each tool's own rule"
 	SuccessorSpared    Intended = "An old object with the new one's ID is not deleted"
+	HarmlessDrift      Intended = "Drift that no update would undo is not reported"
 	PreviewNotBinding  Intended = "A preview does not bind the update"
 )
 
@@ -53,6 +54,14 @@ func (c *comparison) excuse(which Intended, applies bool) bool {
 	return applies
 }
 
+// cutShort is excuse for a difference that leaves the two sides with different objects.
+func (c *comparison) cutShort(which Intended, applies bool) bool {
+	if c.excuse(which, applies) {
+		c.diverged, c.CutBy = true, which
+	}
+	return applies
+}
+
 // timeoutsOption allows the timeouts block, and the stored timeouts of operations other than the call's.
 func (c *comparison) timeoutsOption(call *trace.Call, field string, path tfvalue.Path) bool {
 	if !call.Timeouts || len(path) == 0 || !c.past.setsTimeouts() {
@@ -63,7 +72,7 @@ func (c *comparison) timeoutsOption(call *trace.Call, field string, path tfvalue
 	return c.excuse(TimeoutsOption, otherTimeout || path[0].Key == "timeouts")
 }
 
-// ignoredValue allows what is at, below or above an ignored path, in a call for which Terraform uses
+// ignoredValue allows what is at or below an ignored path, in a call for which Terraform uses
 // the configuration as written.
 func (c *comparison) ignoredValue(field string, path tfvalue.Path) bool {
 	asWritten := strings.HasSuffix(field, trace.Config)
@@ -73,8 +82,7 @@ func (c *comparison) ignoredValue(field string, path tfvalue.Path) bool {
 // ignoredOutput is ignoredValue for every field of a call.
 func (c *comparison) ignoredOutput(_ string, path tfvalue.Path) bool {
 	return c.excuse(IgnoredValue, slices.ContainsFunc(c.past.ignored(), func(ignored tfvalue.Path) bool {
-		shared := min(len(path), len(ignored))
-		return slices.Equal(path[:shared], ignored[:shared])
+		return len(path) >= len(ignored) && slices.Equal(path[:len(ignored)], ignored)
 	}))
 }
 
@@ -85,7 +93,7 @@ func (c *comparison) nothingToKeep(tf, pu *trace.Resource) bool {
 	if len(ignored) == 0 || len(theirs) == 0 || len(ours) == 0 || theirs[0].Operation() == "create" {
 		return false
 	}
-	return c.excuse(IgnoredValue, slices.ContainsFunc(ignored, func(path tfvalue.Path) bool {
+	return c.cutShort(IgnoredValue, slices.ContainsFunc(ignored, func(path tfvalue.Path) bool {
 		_, stored := valueAt(theirs[0].Field(trace.PriorState).Value(), path)
 		written, _ := valueAt(theirs[0].Field(trace.Config).Value(), path)
 		arrived, _ := valueAt(ours[0].Field(trace.Config).Value(), path)
@@ -116,6 +124,21 @@ func (c *comparison) replacedPrivate(tf, pu *trace.Call) allowance {
 	return func(field string, _ tfvalue.Path) bool {
 		return c.excuse(ReplacedPrivate, field == "PlannedIdentity" || differs && slices.Contains([]string{trace.PlannedPrivate, "Delete.Get", "Delete.Timeout"}, field))
 	}
+}
+
+// keepsOwnPrivate checks the other half of that: the delete, or its plan, gets what the old object was planned with.
+func (c *comparison) keepsOwnPrivate(planned *trace.Resource, deleted *trace.Call, applied *trace.Resource) {
+	plans := planned.Of(trace.Plan)
+	if len(plans) == 0 || plans[0].Operation() != "update" {
+		return // a tainted object is not planned
+	}
+	ours := deleted.Field(trace.PlannedPrivate)
+	if own := planFor(deleted, applied.Calls); len(own) > 0 {
+		ours = own[0].Field(trace.PriorPrivate)
+	}
+	c.values("delete: the old object's private data", plans[0].Field(trace.PriorPrivate).Value(), ours.Value(), func(path tfvalue.Path) bool {
+		return c.timeoutsOption(plans[0], trace.PriorPrivate, path)
+	})
 }
 
 // successorSpared reports whether Terraform ends a replacement by deleting the ID that it has just made,
@@ -174,29 +197,106 @@ func (c *comparison) savedOnlyOnChange(byThisStep bool) allowance {
 	}
 }
 
-// sparedByKnownValue reports whether an unknown value forced a replacement that its known one did not.
-func (c *comparison) sparedByKnownValue(previewed, applied *trace.Resource) bool {
-	return c.excuse(SparedByKnownValue,
-		previewed.Unknowns && previewed.Action.Replaces() && applied.DiffResponse != nil && len(applied.DiffResponse.GetReplaces()) == 0)
+// sparedByKnownValue reports whether an unknown value forced a replacement, and the provider asks for none
+// once it is known.
+func (c *comparison) sparedByKnownValue(tf, pu trace.Step) bool {
+	again, applied := c.plannedAgain(tf, pu), pu.Apply.Resource(c.address)
+	return c.cutShort(SparedByKnownValue, again != nil && applied.DiffResponse != nil && len(applied.DiffResponse.GetReplaces()) == 0 &&
+		!slices.ContainsFunc(again.Replaces, func(path tfvalue.Path) bool {
+			before, _ := valueAt(again.Field(trace.PriorState).Value(), path)
+			after, _ := valueAt(again.State.Value(), path)
+			return !before.RawEquals(after) && !c.ignoredOutput("", path)
+		}))
 }
 
-// failsWithKnownValue reports whether the plan for the old object failed once the values were known.
+// failsWithKnownValue reports whether the provider's plan for the old object failed once the values were known.
 // Terraform does not make that plan.
-func (c *comparison) failsWithKnownValue(pu trace.Step) bool {
-	previewed, applied := pu.Plan.Resource(c.address), pu.Apply.Resource(c.address)
-	return c.excuse(SparedByKnownValue, previewed.Unknowns && previewed.Action.Replaces() && pu.Apply.Error() != "" &&
-		applied.DiffResponse == nil && len(applied.Of(trace.Plan)) == 1)
+func (c *comparison) failsWithKnownValue(tf, pu trace.Step) bool {
+	again := c.plannedAgain(tf, pu)
+	return c.cutShort(SparedByKnownValue, again != nil && pu.Apply.Error() != "" && len(pu.Apply.Resource(c.address).Of(trace.Plan)) == 1 &&
+		c.pulumiFailure(pu.Apply).unexplainedBy(append(c.pulumiLens.texts(again.Errors), "Provider produced invalid plan")) == "")
 }
 
-// previewNotBinding reports whether Terraform refused an apply because it was planned otherwise before.
-func (c *comparison) previewNotBinding(applied *trace.Phase) bool {
-	return c.excuse(PreviewNotBinding, strings.Contains(applied.Error(), "Provider produced inconsistent final plan"))
+// plannedAgain returns the update's plan for an old object that both previews replace with unknown values, or nil.
+// It must have that object, and the values that Terraform gives the new one.
+func (c *comparison) plannedAgain(tf, pu trace.Step) *trace.Call {
+	previewed, theirs := pu.Plan.Resource(c.address), tf.Plan.Resource(c.address).Of(trace.Plan)
+	ours := slices.DeleteFunc(pu.Apply.Resource(c.address).Of(trace.Plan), func(plan *trace.Call) bool { return plan.Operation() != "update" })
+	if !previewed.Unknowns || !previewed.Action.Replaces() || len(theirs) == 0 || len(ours) == 0 {
+		return nil
+	}
+	again := ours[len(ours)-1]
+	if !c.alike(theirs[0], again, trace.PriorState) {
+		return nil
+	}
+	// Another resource that is spared keeps values that Terraform makes anew.
+	for address, other := range pu.Plan.Resources {
+		if address != c.address && other.Unknowns && other.Action.Replaces() {
+			return again
+		}
+	}
+	for _, created := range tf.Apply.Resource(c.address).Of(trace.Plan) {
+		if created.Operation() == "create" && !c.alike(created, again, trace.Config) {
+			return nil
+		}
+	}
+	return again
 }
 
-// hiddenUntilKnown reports whether a plan with unknown values was empty, and the one with them known is not.
-func (c *comparison) hiddenUntilKnown(planned, previewed, applied *trace.Resource) bool {
-	empty := planned.Action == trace.None || onlyMarksMove(planned)
-	return c.excuse(PreviewNotBinding, previewed.Unknowns && empty && len(applied.Of(trace.Apply)) > 0)
+// alike reports whether two calls have one value in a field, but for timeouts and ignored paths.
+func (c *comparison) alike(tf, pu *trace.Call, field string) bool {
+	trial := *c
+	trial.Differences, trial.Intended = nil, nil
+	trial.values("", tf.Field(field).Value(), pu.Field(field).Value(), func(path tfvalue.Path) bool {
+		return trial.timeoutsOption(tf, field, path) || trial.ignoredValue(field, path)
+	})
+	return len(trial.Differences) == 0
+}
+
+// previewNotBinding reports whether Terraform refused an apply because it was planned otherwise before, and
+// Pulumi went on with that second plan, or was held to its saved one.
+func (c *comparison) previewNotBinding(tf, pu trace.Step) bool {
+	const refusal = "Provider produced inconsistent final plan"
+	if !strings.Contains(tf.Apply.Error(), refusal) || pu.Apply == nil {
+		return false
+	}
+	reasons := append(c.terraformLens.texts(tf.Apply.Errors), "not allowed by the plan", "violates plan", "expected resource operations")
+	for address, applied := range tf.Apply.Resources {
+		ours := pu.Apply.Resource(address)
+		for _, call := range ours.Calls {
+			reasons = append(reasons, c.pulumiLens.texts(call.Errors)...)
+		}
+		refused := last(applied.Calls)
+		if c.address = address; c.diverged || len(refused) == 0 || refused[0].Method != trace.Plan {
+			continue
+		}
+		if !slices.ContainsFunc(ours.Of(trace.Plan), func(plan *trace.Call) bool { return c.alike(refused[0], plan, trace.PlannedState) }) {
+			return false
+		}
+	}
+	return c.cutShort(PreviewNotBinding, c.pulumiFailure(pu.Apply).unexplainedBy(reasons) == "")
+}
+
+// hiddenUntilKnown reports whether the provider's plan with unknown values was empty, and the one with them
+// known is not.
+func (c *comparison) hiddenUntilKnown(tf, pu trace.Step) bool {
+	planned, applied := tf.Plan.Resource(c.address), pu.Apply.Resource(c.address)
+	empty, plans := planned.Action == trace.None || onlyMarksMove(planned), applied.Of(trace.Plan)
+	return c.cutShort(PreviewNotBinding, pu.Plan.Resource(c.address).Unknowns && empty && len(applied.Of(trace.Apply)) > 0 &&
+		len(plans) > 0 && !plans[0].State.Value().RawEquals(plans[0].Field(trace.PriorState).Value()))
+}
+
+// harmlessDrift reports whether a refresh shows nothing after the provider has planned no change for what it read.
+func (c *comparison) harmlessDrift(pu *trace.Resource) bool {
+	plans := last(pu.Of(trace.Plan))
+	if pu.Action != trace.None || len(plans) == 0 || len(plans[0].Errors) > 0 {
+		return false
+	}
+	undone := false
+	differences(nil, lens{}.look(plans[0].Field(trace.PriorState).Value(), false), lens{}.look(plans[0].State.Value(), false), func(path tfvalue.Path, _, _ value) {
+		undone = undone || !c.ignoredOutput("", path)
+	})
+	return c.excuse(HarmlessDrift, !undone)
 }
 
 // secrecyOnly reports whether one side alone updates, though the provider plans no change: Terraform when

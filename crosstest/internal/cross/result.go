@@ -21,8 +21,9 @@ type Result struct {
 	Previews int
 	// Intended lists the kinds of difference that were let pass.
 	Intended []Intended
-	// CutShort, unless zero, is the step in which one of them left the sides with different objects.
+	// CutShort, unless zero, is the step in which one of them, CutBy, left the sides with different objects.
 	CutShort          int
+	CutBy             Intended
 	Terraform, Pulumi *trace.Case
 
 	member *script.Member

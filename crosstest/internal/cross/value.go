@@ -26,8 +26,19 @@ type lens struct {
 	generated []string
 	// respell, unless nil, rewrites the strings that differ from one backend to the next.
 	respell *strings.Replacer
-	// emptyIsNull takes an empty collection for none.
+	// emptyIsNull takes an empty collection or string for none.
 	emptyIsNull bool
+}
+
+// texts returns a copy of some messages, respelled.
+func (l lens) texts(messages []string) []string {
+	messages = slices.Clone(messages)
+	for i, message := range messages {
+		if l.respell != nil {
+			messages[i] = l.respell.Replace(message)
+		}
+	}
+	return messages
 }
 
 func (l lens) look(v cty.Value, generated bool) value {
@@ -35,7 +46,7 @@ func (l lens) look(v cty.Value, generated bool) value {
 	switch t := v.Type(); {
 	case !v.IsKnown():
 		return value{text: "(unknown)"}
-	case v.IsNull() || l.emptyIsNull && v.CanIterateElements() && v.LengthInt() == 0:
+	case v.IsNull() || l.emptyIsNull && (v.RawEquals(cty.StringVal("")) || v.CanIterateElements() && v.LengthInt() == 0):
 		return value{text: "null"}
 	case generated:
 		return value{text: generatedText}
@@ -75,11 +86,11 @@ func (l lens) lookInside(v cty.Value, unordered bool) value {
 }
 
 // differences calls report for each smallest part in which two values differ.
-func differences(path tfvalue.Path, a, b value, report func(path tfvalue.Path, a, b string)) {
+func differences(path tfvalue.Path, a, b value, report func(path tfvalue.Path, a, b value)) {
 	switch {
 	case a.text == b.text:
 	case len(a.parts) == 0 || len(b.parts) == 0 || a.text[0] != b.text[0]:
-		report(path, a.text, b.text)
+		report(path, a, b)
 	default:
 		for step, part := range a.parts {
 			differences(append(slices.Clip(path), step), part, b.part(step), report)
@@ -90,6 +101,23 @@ func differences(path tfvalue.Path, a, b value, report func(path tfvalue.Path, a
 			}
 		}
 	}
+}
+
+// holdsOnly reports whether other is nothing, and v is no more than a way to parts that are allowed.
+func holdsOnly(path tfvalue.Path, v, other value, allowed func(tfvalue.Path) bool) bool {
+	if len(v.parts) == 0 || !slices.Contains([]string{"null", "{}", "(absent)"}, other.text) {
+		return false
+	}
+	leads := false
+	for step, part := range v.parts {
+		below := append(slices.Clip(path), step)
+		if allowed(below) || holdsOnly(below, part, other, allowed) {
+			leads = true
+		} else if part.text != "null" && part.text != "[]" {
+			return false
+		}
+	}
+	return leads
 }
 
 func (v value) part(step tfvalue.Step) value {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
 	"github.com/planbridge/planbridge/internal/dev/pulumicli"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
 )
 
 type mode uint8
@@ -75,6 +76,7 @@ func (s *Side) command(run trace.Run, m mode, args ...string) (trace.Phases, err
 		_ = c.failed(a, err) // it returns err
 	}
 	c.noteActions(result.Steps)
+	c.noteNames()
 	c.noteLeaks(result.Output + result.Events)
 	return c.phases, nil
 }
@@ -104,6 +106,24 @@ func (c *command) noteActions(steps []pulumicli.Step) {
 			}
 		}
 	}
+}
+
+func (c *command) noteNames() {
+	for a, phase := range c.phases {
+		for _, address := range a.Addresses {
+			if phase.Error() == "" {
+				break
+			}
+			if of, err := c.shapeAt(a, address); err == nil {
+				NoteNames(phase, of.Root)
+			}
+		}
+	}
+}
+
+func (c *command) shapeAt(a *trace.Actor, address string) (*shape.Shape, error) {
+	typeName, _, _ := strings.Cut(address, ".")
+	return c.side.shapeOf(a, c.run.Step, typeName)
 }
 
 // noteLeaks looks for each case's secrets in what the run printed and stored.

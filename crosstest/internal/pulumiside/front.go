@@ -154,8 +154,7 @@ func (f *front) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirp
 		return noChange, nil
 	}
 	_, address := f.resolve(req.GetUrn())
-	typeName, _, _ := strings.Cut(address, ".")
-	of, unknownType := f.side.shapeOf(a, f.run.Step, typeName)
+	of, unknownType := f.shapeAt(a, address)
 	f.note(a, address, func(r *trace.Resource) {
 		r.DiffRequest, r.DiffResponse = req, resp
 		if unknownType == nil {
@@ -174,6 +173,13 @@ func (f *front) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirp
 		return &pulumirpc.ReadResponse{Id: req.GetId(), Properties: orEmpty(req.GetProperties()), Inputs: orEmpty(req.GetInputs())}, nil
 	}
 	resp.RefreshBeforeUpdate = false // Terraform runs with -refresh=false
+	_, address := f.resolve(req.GetUrn())
+	if of, err := f.shapeAt(a, address); err == nil && f.mode == refreshing && resp.GetId() != "" {
+		f.note(a, address, func(r *trace.Resource) {
+			noteOutputs(r, of.Root, resp.GetProperties())
+			NoteExposed(r, of.Root, req.GetProperties(), nil)
+		})
+	}
 	return resp, nil
 }
 

@@ -139,6 +139,7 @@ func (m monitor) registerCase(ctx context.Context, a *trace.Actor, provider *reg
 			into.Unknowns = hasUnknown(structpb.NewStructValue(given.Inputs))
 			if resp != nil && resp.GetResult() == pulumirpc.Result_SUCCESS {
 				noteOutputs(into, of.Root, resp.GetObject())
+				NoteExposed(into, of.Root, given.Inputs, given.IgnoreChanges)
 				value = reference(of.Root, resp)
 			}
 		})

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/crosstest/internal/hclstep"
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
@@ -18,13 +19,13 @@ import (
 
 // reader reads outputs back under Terraform's names.
 type reader struct {
-	// exposed collects the paths of Sensitive values that are not secret.
-	exposed []string
+	// readable collects the values that are not secret, and exposed those of them that an override hides.
+	readable, exposed []trace.Place
 	// forComparison marks sets as unordered.
 	forComparison bool
 }
 
-func (r *reader) read(node *shape.Node, v *structpb.Value, path string, inSecret bool) cty.Value {
+func (r *reader) read(node *shape.Node, v *structpb.Value, path trace.Place, inSecret bool) cty.Value {
 	v, secret := prop.Reveal(v)
 	switch {
 	case prop.IsUnknown(v):
@@ -32,12 +33,15 @@ func (r *reader) read(node *shape.Node, v *structpb.Value, path string, inSecret
 	case prop.IsNull(v):
 		return cty.NullVal(cty.DynamicPseudoType)
 	}
-	if node != nil && node.Secret && !secret && !inSecret {
-		r.exposed, inSecret = append(r.exposed, path), true
+	switch inSecret = inSecret || secret; {
+	case inSecret || node == nil || node.Override.Secret == override.No:
+	case node.Override.Secret == override.Yes:
+		r.exposed = append(r.exposed, path)
+	default:
+		r.readable = append(r.readable, path)
 	}
-	inSecret = inSecret || secret
 	if node != nil && node.Flatten {
-		return cty.TupleVal([]cty.Value{r.read(node.Elem, v, path, inSecret)})
+		return cty.TupleVal([]cty.Value{r.read(node.Elem, v, path.Elem(), inSecret)})
 	}
 	switch kind := v.GetKind().(type) {
 	case *structpb.Value_StringValue:
@@ -51,7 +55,7 @@ func (r *reader) read(node *shape.Node, v *structpb.Value, path string, inSecret
 	}
 	var elems []cty.Value
 	for i, elem := range v.GetListValue().GetValues() {
-		elems = append(elems, r.read(hclstep.Element(node, i), elem, path, inSecret))
+		elems = append(elems, r.read(hclstep.Element(node, i), elem, path.Elem(), inSecret))
 	}
 	if r.forComparison && node != nil && node.Schema.Kind == tfschema.Set {
 		return cty.TupleVal(elems).Mark(trace.Unordered)
@@ -59,18 +63,18 @@ func (r *reader) read(node *shape.Node, v *structpb.Value, path string, inSecret
 	return cty.TupleVal(elems)
 }
 
-func (r *reader) fields(node *shape.Node, from prop.Fields, path string, inSecret bool) map[string]cty.Value {
+func (r *reader) fields(node *shape.Node, from prop.Fields, path trace.Place, inSecret bool) map[string]cty.Value {
 	fields := map[string]cty.Value{}
 	if node == nil || node.Schema.Kind != tfschema.Object {
 		for key, elem := range from {
-			fields[key] = r.read(hclstep.Element(node, -1), elem, path, inSecret)
+			fields[key] = r.read(hclstep.Element(node, -1), elem, path.Elem(), inSecret)
 		}
 		return fields
 	}
 	for _, field := range node.Fields {
 		// A resource's ID does not travel with its outputs.
 		if name := field.Schema.Name; !field.Hidden && (path != "" || field.Name != "id") {
-			fields[name] = r.read(field, from[field.Name], shape.JoinPath(path, name), inSecret)
+			fields[name] = r.read(field, from[field.Name], path.Field(name), inSecret)
 		}
 	}
 	return fields
@@ -81,7 +85,7 @@ func noteOutputs(into *trace.Resource, root *shape.Node, outputs *structpb.Struc
 	r := reader{forComparison: true}
 	into.Outputs = outputs
 	into.Shown = r.read(root, prop.Object(outputs.GetFields()), "", false)
-	into.Exposed = slices.Compact(r.exposed)
+	into.Readable, into.Exposed = r.readable, r.exposed
 	into.Show = func(state cty.Value) cty.Value {
 		return (&reader{forComparison: true}).read(root, hclstep.Spell(root, flattenable(root, state)), "", true)
 	}
@@ -127,4 +131,16 @@ func forcing(root *shape.Node, diff *pulumirpc.DiffResponse) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// NoteNames records how a failed phase's errors may spell the properties of a type.
+func NoteNames(into *trace.Phase, root *shape.Node) {
+	if into.Names == nil {
+		into.Names = map[string]string{}
+	}
+	root.Each(func(_ string, field *shape.Node) {
+		if field.Name != shape.Camel(field.Schema.Name) {
+			into.Names[field.Name] = field.Schema.Name
+		}
+	})
 }

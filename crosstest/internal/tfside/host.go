@@ -121,7 +121,7 @@ func (h *host) ApplyResourceChange(
 		defer h.lock.Unlock()
 		for _, d := range resp.Diagnostics {
 			if d.Severity == tfprotov6.DiagnosticSeverityError {
-				phase.Fail(message(d.Summary, d.Detail))
+				phase.Fail(trace.Message(d.Summary, d.Detail))
 			}
 		}
 	}

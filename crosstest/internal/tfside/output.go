@@ -70,7 +70,7 @@ func readEvents(output []byte, run trace.Run, phases trace.Phases) (unclaimed []
 			r.Action = action
 		}
 		if d := e.Diagnostic; d.Severity == "error" {
-			text := message(d.Summary, d.Detail)
+			text := trace.Message(d.Summary, d.Detail)
 			noted := slices.ContainsFunc(run.Actors, func(a *trace.Actor) bool { return slices.Contains(phases[a].Errors, text) })
 			if !blame(run, phases, d.Range.Filename+" "+d.Address+" "+text, text) && !noted {
 				unclaimed = append(unclaimed, text)
@@ -78,10 +78,6 @@ func readEvents(output []byte, run trace.Run, phases trace.Phases) (unclaimed []
 		}
 	}
 	return unclaimed
-}
-
-func message(summary, detail string) string {
-	return strings.TrimSpace(strings.TrimSuffix(summary+": "+detail, ": "))
 }
 
 func blame(run trace.Run, phases trace.Phases, clues, message string) (claimed bool) {

@@ -9,6 +9,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"github.com/zclconf/go-cty/cty/msgpack"
+
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // Method is a call of the provider protocol.
@@ -45,6 +47,12 @@ type Call struct {
 	Ran []string
 	// State is the state or plan in the answer.
 	State Field
+	// Errors are those of a plan or an apply, in the form that Terraform's have.
+	Errors []string
+	// Replaces has the paths that a plan says force a replacement if they change.
+	Replaces []tfvalue.Path
+	// Sensitive has what the provider's own schema flags in the resource.
+	Sensitive []Place
 	// Timeouts says that the resource has the SDK's timeouts block.
 	Timeouts bool
 	// LacksIdentity says that a read is of an object without the identity that its type has.

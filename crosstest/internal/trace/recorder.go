@@ -6,9 +6,11 @@ import (
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 type sinkKey struct{}
@@ -63,7 +65,8 @@ func (r *recorder) turn(typeName string) *turn {
 func (r *recorder) begin(ctx context.Context, method Method, typeName string, fields ...Field) (call *Call, end func()) {
 	t := r.turn(typeName)
 	t.Lock()
-	t.call = &Call{Method: method, Fields: fields, Timeouts: r.Schemas.typesOf(typeName).timeouts}
+	types := r.Schemas.typesOf(typeName)
+	t.call = &Call{Method: method, Fields: fields, Timeouts: types.timeouts, Sensitive: types.sensitive}
 	if sink, ok := ctx.Value(sinkKey{}).(func(*Call)); ok {
 		sink(t.call)
 	}
@@ -135,8 +138,39 @@ func (r *recorder) PlanResourceChange(
 	resp, err := r.Server.PlanResourceChange(ctx, req)
 	if resp != nil {
 		call.State = r.state(PlannedState, req.TypeName, resp.PlannedState)
+		for _, path := range resp.RequiresReplace {
+			call.Replaces = append(call.Replaces, pathOf(path))
+		}
+		call.noteErrors(resp.Diagnostics)
+	} else if err != nil {
+		call.Errors = []string{err.Error()}
 	}
 	return resp, err
+}
+
+// pathOf stops at the element of a set.
+func pathOf(attribute *tftypes.AttributePath) (path tfvalue.Path) {
+	for _, step := range attribute.Steps() {
+		switch step := step.(type) {
+		case tftypes.AttributeName:
+			path = path.Key(string(step))
+		case tftypes.ElementKeyString:
+			path = path.Key(string(step))
+		case tftypes.ElementKeyInt:
+			path = path.Index(int(step))
+		default:
+			return path
+		}
+	}
+	return path
+}
+
+func (c *Call) noteErrors(diagnostics []*tfprotov6.Diagnostic) {
+	for _, d := range diagnostics {
+		if d != nil && d.Severity == tfprotov6.DiagnosticSeverityError {
+			c.Errors = append(c.Errors, Message(d.Summary, d.Detail))
+		}
+	}
 }
 
 func (r *recorder) ApplyResourceChange(
@@ -153,6 +187,7 @@ func (r *recorder) ApplyResourceChange(
 	resp, err := r.Server.ApplyResourceChange(ctx, req)
 	if resp != nil {
 		call.State = r.state("NewState", req.TypeName, resp.NewState)
+		call.noteErrors(resp.Diagnostics)
 	}
 	return resp, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planbridge/planbridge/internal/tf/seam"
@@ -21,7 +22,9 @@ type Schemas struct {
 	// Close ends the instance behind Catalog.
 	Close func()
 
-	types sync.Map // of *resourceTypes, by type name
+	// embedded has the resources of an SDKv2 provider that runs in this process.
+	embedded map[string]*schema.Resource
+	types    sync.Map // of *resourceTypes, by type name
 }
 
 // Start starts a provider whose log goes nowhere.
@@ -44,6 +47,9 @@ func LoadSchemas(ctx context.Context, source seam.Source) (*Schemas, error) {
 		instance.Close()
 		return nil, fmt.Errorf("reading the provider's schema: %w", err)
 	}
+	if written, ok := source.(SDKSource); ok {
+		s.embedded = written.NewSDK().ResourcesMap
+	}
 	// Providers older than resource identity do not have this call.
 	identities, err := instance.Server.GetResourceIdentitySchemas(ctx, &tfprotov6.GetResourceIdentitySchemasRequest{})
 	if err == nil {
@@ -65,6 +71,7 @@ func FirstError(diagnostics []*tfprotov6.Diagnostic) error {
 type resourceTypes struct {
 	state, identity cty.Type
 	timeouts        bool
+	sensitive       []Place
 }
 
 func (s *Schemas) typesOf(typeName string) *resourceTypes {
@@ -74,6 +81,11 @@ func (s *Schemas) typesOf(typeName string) *resourceTypes {
 	types := &resourceTypes{state: ctyType(s.ResourceSchemas[typeName].ValueType()), identity: cty.EmptyObject}
 	if identity := s.Identities[typeName]; identity != nil {
 		types.identity = ctyType(identity.ValueType())
+	}
+	if resource := s.embedded[typeName]; resource != nil {
+		types.sensitive = sensitiveInSDK("", resource)
+	} else if described := s.ResourceSchemas[typeName]; described != nil {
+		types.sensitive = sensitiveInBlock("", described.Block)
 	}
 	if resource, err := s.Catalog.Schema(seam.Managed, typeName); err == nil {
 		block := resource.Root.Field("timeouts")

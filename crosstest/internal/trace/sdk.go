@@ -15,6 +15,12 @@ import (
 	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
+// SDKSource is the source of a provider that is embedded, and at least in part written with SDKv2.
+type SDKSource interface {
+	// NewSDK returns that part as its author made it.
+	NewSDK() *schema.Provider
+}
+
 // editable is the source of an embedded SDKv2 provider.
 type editable interface {
 	Edited(edit func(*schema.Provider)) seam.Source

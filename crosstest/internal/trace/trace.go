@@ -34,6 +34,8 @@ func (s Step) Error() string { return s.Plan.Error() + s.Apply.Error() }
 // Phase is one case's part in one CLI run.
 type Phase struct {
 	Errors []string
+	// Names has Terraform's name for each property that Pulumi's Errors may spell otherwise.
+	Names map[string]string
 	// Leaks has those of the case's Secrets that were readable.
 	Leaks []string
 	// Configure is the last configuration that the provider was given, or nil.
@@ -48,6 +50,11 @@ func (p *Phase) Error() string {
 		return ""
 	}
 	return strings.Join(p.Errors, "\n")
+}
+
+// Message returns a diagnostic as an entry of Errors.
+func Message(summary, detail string) string {
+	return strings.TrimSpace(strings.TrimSuffix(summary+": "+detail, ": "))
 }
 
 // Fail adds an error.
@@ -105,8 +112,10 @@ type Resource struct {
 	// Shown is Outputs under Terraform's names. Show gives what it should be for a Terraform state.
 	Shown cty.Value
 	Show  func(state cty.Value) cty.Value
-	// Exposed has the paths of Sensitive values that are not secret in Outputs.
-	Exposed []string
+	// Readable has the parts of Outputs that are not secret, but for those that an override makes so.
+	Readable []Place
+	// Exposed has those that an override, the program or the earlier outputs make secret.
+	Exposed []Place
 	// Unknowns says that the Pulumi program gave the resource an unknown input.
 	Unknowns bool
 }

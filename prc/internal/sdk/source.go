@@ -15,6 +15,9 @@ import (
 // Source is an SDKv2 provider's constructor. It is the dynamic type of what sdkv2.New returns.
 type Source func() *schema.Provider
 
+// NewSDK returns the provider as its author made it, for cross-tests.
+func (s Source) NewSDK() *schema.Provider { return s() }
+
 // Edited returns a source whose providers pass through edit before they serve. The resources and
 // data sources that edit sees are copies, so it may set their fields (but not those of their schemas).
 func (s Source) Edited(edit func(*schema.Provider)) seam.Source {
