@@ -94,7 +94,7 @@ func (pu failure) mentions(line, attribute string) bool {
 
 var (
 	// wrapping is what Terraform puts around the error of a call that fails, or of a function.
-	wrapping = regexp.MustCompile(`(?s)^(?:Plugin error: .*?desc = |rpc error: .*?desc = |Error in function call: .*? failed: |Invalid function argument: .*? parameter: )`)
+	wrapping = regexp.MustCompile(`(?s)^(?:.*rpc error: code = \w+ desc = |Error in function call: .*? failed: |Invalid function argument: .*? parameter: )`)
 	// ownPath is how SDKv2 starts the details of a rule about several fields. The bridge has the path in front.
 	ownPath = regexp.MustCompile(`: "[a-z0-9_.]+": `)
 )

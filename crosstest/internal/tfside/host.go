@@ -7,25 +7,26 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/planbridge/planbridge/crosstest/internal/stock"
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
-	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
 // host is one provider instance as Terraform sees it. The protocol names a call's type but not its
-// resource, so here every resource has a type name of its own.
+// resource, so here every resource has a type name of its own. All else passes as it is.
 type host struct {
-	seam.Server
-	unserved
-	schemas *trace.Schemas
+	*description
+	// connect starts the provider for the first call that needs it.
+	connect func() (*stock.Server, error)
+	wire    trace.Wire
 	aliases map[string]target
 	// lock guards the phases, which all hosts of a run share.
 	lock *sync.Mutex
 }
-
-// unserved completes the interface that Terraform is served with. No cross-test leads to its calls.
-type unserved struct{ tfprotov6.ProviderServer }
 
 type target struct {
 	address string
@@ -44,107 +45,81 @@ func alias(a *trace.Actor, address string) string {
 	return fmt.Sprintf("p%d_c%d_r%d", a.Host, a.Index, slices.Index(a.Addresses, address))
 }
 
-// enter turns an alias back into the real type name, and returns the context that records the call.
-func (h *host) enter(ctx context.Context, typeName *string) context.Context {
-	to := h.aliases[*typeName]
-	*typeName = to.typeName()
-	return trace.WithSink(ctx, func(call *trace.Call) {
+// handle serves any call of Terraform's.
+func (h *host) handle(_ any, terraform grpc.ServerStream) error {
+	path, _ := grpc.MethodFromServerStream(terraform)
+	request, response, err := stock.Messages(path)
+	if err != nil {
+		return status.Error(codes.Unimplemented, err.Error())
+	}
+	if err := terraform.RecvMsg(request.Proto()); err != nil {
+		return err
+	}
+	switch request.Call() {
+	case "GetProviderSchema":
+		for _, name := range []protoreflect.Name{"server_capabilities", "provider", "provider_meta"} {
+			if field := response.Field(name); h.schema.Has(field) {
+				response.Set(field, h.schema.Get(field))
+			}
+		}
+		h.copyAliased(response, h.schema, "resource_schemas")
+	case "GetResourceIdentitySchemas":
+		h.copyAliased(response, h.identities, "identity_schemas")
+	default:
+		if err := h.forward(terraform.Context(), path, request, response); err != nil {
+			return err
+		}
+	}
+	return terraform.SendMsg(response.Proto())
+}
+
+func (h *host) copyAliased(into, from stock.Message, field protoreflect.Name) {
+	byType, byAlias := from.Value(field).Map(), into.Mutable(into.Field(field)).Map()
+	for name, to := range h.aliases {
+		if schema := byType.Get(protoreflect.ValueOfString(to.typeName()).MapKey()); schema.IsValid() {
+			byAlias.Set(protoreflect.ValueOfString(name).MapKey(), schema)
+		}
+	}
+}
+
+// forward turns an alias back into the real type name, and records the call.
+func (h *host) forward(ctx context.Context, path string, request, response stock.Message) error {
+	provider, err := h.connect()
+	if err != nil {
+		return err
+	}
+	send := func() (stock.Message, error) {
+		return response, provider.Conn.Invoke(ctx, path, request.Proto(), response.Proto())
+	}
+	if request.Field("type_name") == nil {
+		return h.wire.Record(ctx, request, send)
+	}
+	name := request.Value("type_name").String()
+	to := h.aliases[name]
+	request.SetText("type_name", to.typeName())
+	err = h.wire.Record(trace.WithSink(ctx, func(call *trace.Call) {
 		h.lock.Lock()
 		defer h.lock.Unlock()
 		resource := to.phase.Resource(to.address)
 		resource.Calls = append(resource.Calls, call)
-	})
-}
+	}), request, send)
 
-func aliased[S any](h *host, byType map[string]*S) map[string]*S {
-	byAlias := map[string]*S{}
-	for name, to := range h.aliases {
-		if schema := byType[to.typeName()]; schema != nil {
-			byAlias[name] = schema
-		}
-	}
-	return byAlias
-}
-
-func (h *host) GetProviderSchema(
-	context.Context, *tfprotov6.GetProviderSchemaRequest,
-) (*tfprotov6.GetProviderSchemaResponse, error) {
-	return &tfprotov6.GetProviderSchemaResponse{
-		ServerCapabilities: h.schemas.ServerCapabilities,
-		Provider:           h.schemas.Provider,
-		ProviderMeta:       h.schemas.ProviderMeta,
-		ResourceSchemas:    aliased(h, h.schemas.ResourceSchemas),
-	}, nil
-}
-
-func (h *host) GetResourceIdentitySchemas(
-	context.Context, *tfprotov6.GetResourceIdentitySchemasRequest,
-) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
-	return &tfprotov6.GetResourceIdentitySchemasResponse{IdentitySchemas: aliased(h, h.schemas.Identities)}, nil
-}
-
-func (h *host) ValidateResourceConfig(
-	ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest,
-) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	return h.Server.ValidateResourceConfig(h.enter(ctx, &req.TypeName), req)
-}
-
-func (h *host) UpgradeResourceState(
-	ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest,
-) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	return h.Server.UpgradeResourceState(h.enter(ctx, &req.TypeName), req)
-}
-
-func (h *host) UpgradeResourceIdentity(
-	ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest,
-) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
-	return h.Server.UpgradeResourceIdentity(h.enter(ctx, &req.TypeName), req)
-}
-
-func (h *host) PlanResourceChange(
-	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
-) (*tfprotov6.PlanResourceChangeResponse, error) {
-	return h.Server.PlanResourceChange(h.enter(ctx, &req.TypeName), req)
-}
-
-func (h *host) ApplyResourceChange(
-	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
-) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	name, phase := req.TypeName, h.aliases[req.TypeName].phase
-	resp, err := h.Server.ApplyResourceChange(h.enter(ctx, &req.TypeName), req)
 	// Terraform does not say which resource a failed call or a failed delete belongs to.
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if resp != nil {
+	switch call := request.Call(); {
+	case err != nil && call == "ApplyResourceChange":
+		return fmt.Errorf("%s: %w", name, err)
+	case call == "ApplyResourceChange":
 		h.lock.Lock()
 		defer h.lock.Unlock()
-		for _, d := range resp.Diagnostics {
-			if d.Severity == tfprotov6.DiagnosticSeverityError {
-				phase.Fail(trace.Message(d.Summary, d.Detail))
+		for _, message := range trace.ErrorsIn(response) {
+			to.phase.Fail(message)
+		}
+	case call == "ImportResourceState":
+		for _, imported := range response.Parts("imported_resources") {
+			if imported.Value("type_name").String() == to.typeName() {
+				imported.SetText("type_name", name)
 			}
 		}
 	}
-	return resp, err
-}
-
-func (h *host) ReadResource(
-	ctx context.Context, req *tfprotov6.ReadResourceRequest,
-) (*tfprotov6.ReadResourceResponse, error) {
-	return h.Server.ReadResource(h.enter(ctx, &req.TypeName), req)
-}
-
-func (h *host) ImportResourceState(
-	ctx context.Context, req *tfprotov6.ImportResourceStateRequest,
-) (*tfprotov6.ImportResourceStateResponse, error) {
-	name := req.TypeName
-	resp, err := h.Server.ImportResourceState(h.enter(ctx, &req.TypeName), req)
-	if resp != nil {
-		for _, imported := range resp.ImportedResources {
-			if imported.TypeName == req.TypeName {
-				imported.TypeName = name
-			}
-		}
-	}
-	return resp, err
+	return err
 }

@@ -3,22 +3,25 @@ package tfside
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"math"
 	"net"
 	"os"
 	"slices"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
-	"github.com/mitchellh/go-testing-interface"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
+	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/crosstest/internal/stock"
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
 	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
-// reattach is an entry of TF_REATTACH_PROVIDERS.
-type reattach struct {
+// Reattach is an entry of TF_REATTACH_PROVIDERS.
+type Reattach struct {
 	Protocol        string
 	ProtocolVersion int
 	Pid             int
@@ -26,10 +29,53 @@ type reattach struct {
 	Addr            struct{ Network, String string }
 }
 
+func reattachAt(addr net.Addr, protocol int) Reattach {
+	entry := Reattach{Protocol: "grpc", ProtocolVersion: protocol, Pid: os.Getpid(), Test: true}
+	entry.Addr.Network, entry.Addr.String = addr.Network(), addr.String()
+	return entry
+}
+
+// Serve serves a package's provider by its stock server, for Terraform to attach to, until stop is called.
+func Serve(ctx context.Context, pkg *bridge.Package) (_ Reattach, stop func(), _ error) {
+	server, err := stock.Start(ctx, seam.Unseal(pkg.Upstream), nil)
+	if err != nil {
+		return Reattach{}, nil, err
+	}
+	return reattachAt(server.Addr, server.Protocol), server.Stop, nil
+}
+
+// description is what a provider says of itself. Terraform asks in every command, and the provider once.
+type description struct {
+	protocol           int
+	schema, identities stock.Message
+}
+
+func describe(ctx context.Context, server *stock.Server) (*description, error) {
+	ask := func(method string) (stock.Message, error) {
+		path := fmt.Sprintf("/tfplugin%d.Provider/%s", server.Protocol, method)
+		request, response, err := stock.Messages(path)
+		if err != nil {
+			return response, err
+		}
+		return response, server.Conn.Invoke(ctx, path, request.Proto(), response.Proto(), grpc.MaxCallRecvMsgSize(math.MaxInt32))
+	}
+	schema, err := ask(map[int]string{5: "GetSchema", 6: "GetProviderSchema"}[server.Protocol])
+	if err != nil {
+		return nil, fmt.Errorf("reading the provider's schema: %w", err)
+	}
+	identities, err := ask("GetResourceIdentitySchemas")
+	if err != nil && status.Code(err) != codes.Unimplemented { // by a provider older than resource identity
+		return nil, fmt.Errorf("reading the provider's identity schemas: %w", err)
+	}
+	return &description{server.Protocol, schema, identities}, nil
+}
+
 // servers are the providers of one CLI run.
 type servers struct {
+	described map[*bridge.Package]*description
+
 	lock    sync.Mutex
-	entries map[string]reattach
+	entries map[string]Reattach
 	stops   []func()
 }
 
@@ -37,46 +83,56 @@ type servers struct {
 func (s *servers) start(ctx context.Context, step int, actors []*trace.Actor, phases trace.Phases) error {
 	first := actors[0]
 	pkg := first.Steps[step].Package
-	h := &host{schemas: first.Schemas[pkg], aliases: map[string]target{}, lock: &s.lock}
+	h := &host{description: s.described[pkg], aliases: map[string]target{}, lock: &s.lock}
 	for _, a := range actors {
 		for _, address := range a.Addresses {
 			h.aliases[alias(a, address)] = target{address, phases[a]}
 		}
 	}
-	instance, err := trace.Start(ctx, trace.Recording{Source: seam.Unseal(pkg.Upstream), Schemas: h.schemas, Configured: func(c *trace.Call) {
+	h.wire = trace.NewWire(first.Schemas[pkg], func(c *trace.Call) {
 		s.lock.Lock()
 		defer s.lock.Unlock()
 		for _, a := range actors {
 			phases[a].Configure = c
 		}
-	}})
+	})
+	known := h.description
+	h.connect = sync.OnceValues(func() (*stock.Server, error) {
+		provider, err := stock.Start(ctx, seam.Unseal(pkg.Upstream), h.wire.Watch)
+		if err != nil {
+			return nil, err
+		}
+		s.atEnd(provider.Stop)
+		if known != nil && !known.schema.Part("server_capabilities").Value("get_provider_schema_optional").Bool() {
+			_, err = describe(ctx, provider) // it counts on the call
+		}
+		return provider, err
+	})
+	if known == nil {
+		provider, err := h.connect()
+		if err == nil {
+			h.description, err = describe(ctx, provider)
+		}
+		if err != nil {
+			return err
+		}
+		s.described[pkg] = h.description
+	}
+
+	server := grpc.NewServer(grpc.UnknownServiceHandler(h.handle), grpc.MaxRecvMsgSize(math.MaxInt32))
+	addr, err := stock.Listen(server)
 	if err != nil {
 		return err
 	}
-	s.stops = append(s.stops, instance.Close)
-	h.Server = instance.Server
-
-	plugin := tf6server.GRPCProviderPlugin{
-		Name:         hostName(first),
-		GRPCProvider: func() tfprotov6.ProviderServer { return h },
-		// With a sink, the server logs nothing unless TF_LOG asks for it.
-		Opts: []tf6server.ServeOpt{tf6server.WithLoggingSink(&testing.RuntimeT{})},
-	}
-	server := grpc.NewServer(grpc.MaxRecvMsgSize(256 << 20))
-	if err := plugin.GRPCServer(nil, server); err != nil {
-		return err
-	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	go func() { _ = server.Serve(listener) }() // Terraform reports a provider that it cannot reach.
-	s.stops = append(s.stops, server.Stop)
-
-	entry := reattach{Protocol: "grpc", ProtocolVersion: 6, Pid: os.Getpid(), Test: true}
-	entry.Addr.Network, entry.Addr.String = "tcp", listener.Addr().String()
-	s.entries[hostName(first)] = entry
+	s.atEnd(server.Stop)
+	s.entries[hostName(first)] = reattachAt(addr, h.protocol)
 	return nil
+}
+
+func (s *servers) atEnd(stop func()) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.stops = append(s.stops, stop)
 }
 
 func (s *servers) variable() string {
@@ -85,7 +141,10 @@ func (s *servers) variable() string {
 }
 
 func (s *servers) stop() {
-	for _, stop := range slices.Backward(s.stops) {
+	s.lock.Lock()
+	stops := s.stops
+	s.lock.Unlock()
+	for _, stop := range slices.Backward(stops) {
 		stop()
 	}
 }

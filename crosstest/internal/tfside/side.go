@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/crosstest/internal/hclstep"
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
 )
@@ -19,12 +20,13 @@ import (
 type Side struct {
 	cli, dir string
 	// stored has each case's entries of the state file, by its index.
-	stored map[int][]storedResource
+	stored    map[int][]storedResource
+	described map[*bridge.Package]*description
 }
 
 // New returns a side that runs cli in the empty folder dir.
 func New(cli, dir string) *Side {
-	return &Side{cli: cli, dir: dir, stored: map[int][]storedResource{}}
+	return &Side{cli: cli, dir: dir, stored: map[int][]storedResource{}, described: map[*bridge.Package]*description{}}
 }
 
 // Plan implements trace.Side.
@@ -111,7 +113,7 @@ func (s *Side) record(ctx context.Context, run trace.Run, verb string, args ...s
 }
 
 func (s *Side) command(ctx context.Context, run trace.Run, phases trace.Phases, args ...string) ([]byte, error) {
-	providers := servers{entries: map[string]reattach{}}
+	providers := servers{described: s.described, entries: map[string]Reattach{}}
 	defer providers.stop()
 	for _, actors := range run.Hosts() {
 		if err := providers.start(ctx, run.Step, actors, phases); err != nil {

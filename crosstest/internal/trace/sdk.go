@@ -33,11 +33,17 @@ func (r *recorder) watchSDK(source seam.Source) seam.Source {
 		return source
 	}
 	r.embedded = true
-	return embedded.Edited(func(p *schema.Provider) {
-		for typeName, resource := range p.ResourcesMap {
-			watcher{r, typeName}.watch(resource)
-		}
-	})
+	return embedded.Edited(r.watch)
+}
+
+// watch works on copies, since providers share their resources.
+func (r *recorder) watch(p *schema.Provider) {
+	watched := make(map[string]*schema.Resource, len(p.ResourcesMap))
+	for typeName, shared := range p.ResourcesMap {
+		watched[typeName] = new(*shared)
+		watcher{r, typeName}.wrap(watched[typeName])
+	}
+	p.ResourcesMap = watched
 }
 
 type watcher struct {
@@ -50,7 +56,7 @@ type (
 	contextFunc = func(context.Context, *schema.ResourceData, any) diag.Diagnostics
 )
 
-func (w watcher) watch(r *schema.Resource) {
+func (w watcher) wrap(r *schema.Resource) {
 	r.Create, r.Read = w.plain("Create", r.Create), w.plain("Read", r.Read)
 	r.Update, r.Delete = w.plain("Update", r.Update), w.plain("Delete", r.Delete)
 	r.CreateContext, r.CreateWithoutTimeout = w.context("Create", r.CreateContext), w.context("Create", r.CreateWithoutTimeout)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/planbridge/planbridge/crosstest/internal/stock"
 	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
@@ -14,10 +15,15 @@ import (
 // most of the time.
 type pool struct {
 	source seam.Source
+	stock  stockPool
 
 	mutex      sync.Mutex
 	byEndpoint map[string]*seam.Instance
 	validated  sync.Map // of *tfprotov6.ValidateProviderConfigResponse, by configuration
+}
+
+func newPool(source seam.Source) *pool {
+	return &pool{source: source, byEndpoint: map[string]*seam.Instance{}, stock: stockPool{source: source, byEndpoint: map[string]*stock.Server{}}}
 }
 
 func (p *pool) instance(ctx context.Context, endpoint string) (*seam.Instance, error) {
@@ -43,6 +49,7 @@ func (p *pool) Start(ctx context.Context, _ seam.Options) (*seam.Instance, error
 
 // end ends an endpoint's process. The next command gets a new one.
 func (p *pool) end(endpoint string) {
+	p.stock.end(endpoint)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if instance := p.byEndpoint[endpoint]; instance != nil {
@@ -52,6 +59,9 @@ func (p *pool) end(endpoint string) {
 }
 
 func (p *pool) close() {
+	for endpoint := range p.stock.byEndpoint {
+		p.stock.end(endpoint)
+	}
 	for _, instance := range p.byEndpoint {
 		instance.Close()
 	}

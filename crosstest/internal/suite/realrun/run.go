@@ -91,7 +91,7 @@ func newRunner(ctx context.Context, s selection, on *servers) (*runner, error) {
 	}
 	r := &runner{
 		selection: s, importable: s.all.without(s.unimportable), providerBlock: string(providerBlock),
-		providers: &pool{source: seam.Unseal(binary.New(executable)), byEndpoint: map[string]*seam.Instance{}},
+		providers: newPool(seam.Unseal(binary.New(executable))),
 	}
 	on.cleanUps = append(on.cleanUps, func() error {
 		r.providers.close()
