@@ -77,12 +77,15 @@ func TestWhatAPreviewPromisesDiffers(t *testing.T) {
 		}
 		return p
 	})}
+	ignoringDrift := crateWith("lifecycle { ignore_changes = [size] }", "refresh")
+	ignoringDrift[0].Package = &bridge.Package{Name: "x", Version: "1.0.0", Upstream: sdkv2.New(crate)}
 	results := run(t, cross.Options{Stateless: true, SkipReplan: true, SavedPlan: true}, []cross.Case{
 		{Steps: []cross.Step{{Package: nests, HCL: `resource "bird_nest" "it" { tree = "oak" }`}, {}}},
 		{Steps: []cross.Step{{Package: box("1.0.0", nil), HCL: pair("a")}, {HCL: pair("b")}}},
 		{Steps: []cross.Step{{Package: box("1.0.0", nil), HCL: named(`"a"`)}, {HCL: named(`unknown("a")`)}}},
 		{Steps: []cross.Step{{Package: box("1.0.0", nil), HCL: named("null")}, {HCL: named("sensitive(null)")}}},
 		{Steps: []cross.Step{{Package: fickle, HCL: named(`"a"`)}, {HCL: named(`unknown("b")`)}}},
+		{Steps: ignoringDrift},
 	})
 	wantIntended(t, results[0], cross.DeleteNotPreviewed)
 	if report := results[1].Report(); report != "" {
@@ -93,6 +96,7 @@ func TestWhatAPreviewPromisesDiffers(t *testing.T) {
 	wantIntended(t, results[3], cross.SecrecyOnly)
 	wantIntended(t, results[4], cross.PreviewNotBinding)
 	wantText(t, results[4].Pulumi.Steps[1].Error(), "not allowed by the plan")
+	wantIntended(t, results[5], cross.HarmlessDrift)
 }
 
 func TestAnOutputIsAFloat(t *testing.T) {

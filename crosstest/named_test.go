@@ -70,7 +70,7 @@ func wantSame(t *testing.T, cases []cross.Case, results []cross.Result) {
 	t.Helper()
 	for i, result := range results {
 		t.Run(cases[i].Name, func(t *testing.T) {
-			if report := result.Report(); report != "" {
+			if report := result.Report() + result.Shortfall(); report != "" {
 				t.Error(report)
 			}
 		})

@@ -52,7 +52,7 @@ func TestEveryKindOfProviderMatchesTerraform(t *testing.T) {
 		}
 	}
 	random := &bridge.Package{Name: "random", Version: "1.0.0", Upstream: binary.New(clitest.Tool(t, toolchain.RandomProvider))}
-	crosstest.Run(t,
+	crosstest.Run(noLogs{t},
 		nest("an embedded framework provider", protocol.New6(providerserver.NewProtocol6(nests{}))),
 		nest("an executable on protocol 6", binary.New(self)),
 		crosstest.Case{
@@ -67,10 +67,15 @@ func TestEveryKindOfProviderMatchesTerraform(t *testing.T) {
 					HCL:    "name = \"b\"\n key = sensitive(\"k\")\n lifecycle { create_before_destroy = true }",
 					Pulumi: "{type: 'x:index/box:Box', properties: {name: b, key: {fn::secret: k}}, options: {deleteBeforeReplace: false}}",
 				},
-				{HCL: "name = unknown(\"b\")\n key = sensitive(\"k\")"},
+				{HCL: "name = unknown(\"c\")\n key = sensitive(\"k\")"},
 			},
 		})
 }
+
+// noLogs fails a test for a case that is cut short, which Run only logs.
+type noLogs struct{ testing.TB }
+
+func (t noLogs) Logf(format string, args ...any) { t.Errorf(format, args...) }
 
 func pet(length string) string {
 	return `

@@ -35,6 +35,8 @@ type Options struct {
 	SavedPlan bool
 	// SkipReplan leaves out the second preview of each step.
 	SkipReplan bool
+	// ReplanLast keeps that of each case's last step all the same, since no later step reads its state.
+	ReplanLast bool
 	// Stateless says that no provider changes anything, so an apply that one case spoils can be repeated
 	// until that case is found.
 	Stateless bool

@@ -70,10 +70,13 @@ func (b *batch) playStep(ctx context.Context, side trace.Side, changes, refreshe
 	for a, phase := range refreshed {
 		a.Trace.Steps[step].Apply = phase
 	}
-	if err != nil || b.SkipReplan {
+	if err != nil {
 		return err
 	}
 	for _, a := range slices.Concat(changes.Actors, refreshes.Actors) {
+		if b.SkipReplan && (!b.ReplanLast || step < len(a.Steps)-1) {
+			continue
+		}
 		if done := a.Trace.Steps[step]; done.Apply != nil && (done.Error() == "" || a.Steps[step].Fails != "") && !a.EndsInDestroy(step) {
 			again.Actors = append(again.Actors, a)
 		}

@@ -66,6 +66,14 @@ func (r Result) Report() string {
 	return strings.Join(lines, "\n")
 }
 
+// Shortfall says what was left uncompared though nothing differed, or is empty.
+func (r Result) Shortfall() string {
+	if r.CutShort == 0 {
+		return ""
+	}
+	return fmt.Sprintf("nothing is compared after the preview of step %d; see %q in docs/differences.md", r.CutShort, r.CutBy)
+}
+
 // WriteFolder writes every difference, and both programs of each step that ran, with the commands for them.
 func (r Result) WriteFolder(dir string) error {
 	var all, commands strings.Builder

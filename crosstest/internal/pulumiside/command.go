@@ -73,7 +73,9 @@ func (s *Side) command(run trace.Run, m mode, args ...string) (trace.Phases, err
 		c.phases[run.Actors[0]].Fail(failure.Error())
 	}
 	for a, err := range c.refused {
-		_ = c.failed(a, err) // it returns err
+		if c.phases[a].Error() == "" { // or it only says that the engine has stopped
+			_ = c.failed(a, err) // it returns err
+		}
 	}
 	c.noteActions(result.Steps)
 	c.noteNames()

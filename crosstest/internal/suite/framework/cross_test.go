@@ -28,7 +28,7 @@ func TestTerraformAgreesOnDynamicValuesTuplesAndLies(t *testing.T) {
 	results, err := cross.Run(t.Context(), cross.Options{}, cases)
 	clitest.Check(t, err)
 	for i, result := range results {
-		if report := result.Report(); report != "" {
+		if report := result.Report() + result.Shortfall(); report != "" {
 			t.Errorf("%s:\n%s", cases[i].Name, report)
 		}
 	}

@@ -59,10 +59,7 @@ func run(ctx context.Context, folder string, selections ...selection) (reports [
 func play(ctx context.Context, folder string, cases []cross.Case) ([]cross.Result, error) {
 	results, err := cross.Run(ctx, cross.Options{}, cases)
 	for i, result := range results {
-		problem := result.Report()
-		if problem == "" && result.CutShort != 0 {
-			problem = fmt.Sprintf("nothing after step %d was compared, because of one of these: %q", result.CutShort, result.Intended)
-		}
+		problem := cmp.Or(result.Report(), result.Shortfall())
 		if problem == "" {
 			continue
 		}
