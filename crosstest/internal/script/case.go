@@ -35,7 +35,8 @@ type Step struct {
 	Pulumi map[string]string
 	// Refresh reads the resources and changes none. The step keeps the configuration before it.
 	Refresh bool
-	// Fails is text that both sides' errors must hold. Any other error ends the case.
+	// Fails is text that Terraform's error must hold, and Pulumi must fail for that reason too.
+	// Any other error ends the case.
 	Fails string
 	// Before runs on each side ahead of the step, with that side's variables.
 	Before func(vars map[string]string)

@@ -1,5 +1,5 @@
 // Package trace records what one side of a cross-test does to a provider. It decodes with cty and the
-// provider's own protocol schema, so that it shares no code with the bridge that it checks.
+// provider's own protocol schema, and with none of the bridge's conversion.
 package trace
 
 import (
