@@ -152,7 +152,11 @@ func (c *comparison) preview(tf, pu *trace.Resource) {
 		c.decidingPlans("preview", tf, pu)
 	}
 	if plans := last(tf.Of(trace.Plan)); tf.Action == pu.Action && tf.Action != trace.None && len(plans) > 0 {
-		c.outputs("preview", plans[0], pu, nil)
+		var allow allowance
+		if tf.Action == trace.Update {
+			allow = c.ignoredOutput // both put the stored value back into the provider's answer
+		}
+		c.outputs("preview", plans[0], pu, allow)
 	}
 }
 
