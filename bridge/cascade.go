@@ -13,6 +13,7 @@ import (
 	"github.com/planbridge/planbridge/bridge/internal/replacement"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
+	"github.com/planbridge/planbridge/prc"
 )
 
 // cascade is a replacement that deletes first, with the dependents that it has taken so far.
@@ -68,11 +69,19 @@ func (c *resourceCall) asReplaced(old shown, plan change) replacement.Replaced {
 		After: asSeenByProgram(c.preview(plan)), NewID: c.idOf(plan.Planned, ""),
 	}
 	if r.ID = old.id; r.ID == "" {
-		r.ID = r.Before.Get("id").Text() // a Check shows no ID
+		r.ID = c.idInOutputs(r.Before) // a Check shows no ID
 	} else if r.ID == noID {
 		r.ID = ""
 	}
 	return r
+}
+
+func (c *resourceCall) idInOutputs(outputs tfvalue.Value) string {
+	attributes := make([]tfvalue.Value, len(c.root.Fields))
+	for i, field := range c.root.Fields {
+		attributes[i] = outputs.Get(field.Name)
+	}
+	return c.idOf(withValue(prc.Object{}, tfvalue.ObjectOf(c.root.Schema, attributes)), "")
 }
 
 func asSeenByProgram(properties *structpb.Struct) tfvalue.Value {

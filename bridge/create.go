@@ -43,6 +43,7 @@ func (c *resourceCall) create(planned change, timeout time.Duration) (*pulumirpc
 	pending.Note(c.request, made, err != nil)
 	outputs := c.store(object, planned.in)
 	c.noteApplied(object, outputs)
+	c.warnOfLosses(c.root, valueOf(object))
 	if secrecy.Reveals(c.sources(planned.sources(true)), valueOf(object), made.ID) {
 		c.warn("the provider made a secret part of this resource's ID, which Pulumi cannot encrypt")
 	}

@@ -35,6 +35,7 @@ func (c *resourceCall) adopt(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespons
 		Inputs:              req.GetProperties(),
 		RefreshBeforeUpdate: c.refreshesBeforeUpdate(),
 	}
+	c.warnOfLosses(c.root, valueOf(object))
 	c.noteImported(req.GetId(), resp.GetId())
 	// Without lookup values, the engine's request for a `get` is the same as for an import.
 	if !hasLookup {

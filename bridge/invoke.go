@@ -39,6 +39,7 @@ func (s *server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pul
 		}
 		answer, err := c.invoke(asking, function, in.config)
 		answer = c.conceal(secrecy.Sources{Kind: function.Kind, Config: in.config}, answer)
+		c.warnOfLosses(asObject(function, answer))
 		if err != nil {
 			return nil, in.locate(err)
 		}
@@ -78,10 +79,14 @@ func (c *call) invoke(ctx context.Context, function *shape.Shape, config tfvalue
 	return c.provider.Call(ctx, function.Name, function.Signature, config)
 }
 
-// asResult puts a function's result in an object, since the engine takes nothing else.
 func asResult(function *shape.Shape, answer tfvalue.Value) *structpb.Struct {
+	return convert.Outputs(asObject(function, answer)).GetStructValue()
+}
+
+// asObject puts a provider function's result in an object, since the engine takes nothing else.
+func asObject(function *shape.Shape, answer tfvalue.Value) (*shape.Node, tfvalue.Value) {
 	if function.Kind != shape.Function {
-		return convert.Outputs(function.Root, answer).GetStructValue()
+		return function.Root, answer
 	}
-	return convert.Outputs(function.Result, tfvalue.ObjectOf(function.Result.Schema, []tfvalue.Value{answer})).GetStructValue()
+	return function.Result, tfvalue.ObjectOf(function.Result.Schema, []tfvalue.Value{answer})
 }

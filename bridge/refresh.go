@@ -40,6 +40,7 @@ func (c *resourceCall) refresh(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespo
 	if state.SameButForSeal(req.GetProperties(), resp.GetProperties()) {
 		resp.Properties = req.GetProperties()
 	}
+	c.warnOfLosses(c.root, valueOf(object))
 	drifted := tfvalue.Drifted(valueOf(prior.Object), valueOf(object))
 	if drifted {
 		resp.Inputs = c.driftedInputs(req.GetInputs(), prior.Object, object)

@@ -50,6 +50,7 @@ func (c *resourceCall) update(req *pulumirpc.UpdateRequest) (*pulumirpc.UpdateRe
 	}
 	outputs := c.store(object, planned.in)
 	c.warnOfNewID(object, req.GetId())
+	c.warnOfLosses(c.root, valueOf(object))
 	if err != nil {
 		return nil, c.updateFailed(err, req, prior.Object, object, outputs)
 	}

@@ -31,10 +31,13 @@ func (r *Resource) Apply(ctx context.Context, plan *Plan, timeout time.Duration)
 		operation = "create"
 	}
 	planned := plan.Planned
+	var lent lentTimeout
 	if plan.Legacy {
 		planned.Private = withTimeout(planned.Private, operation, timeout)
+	} else {
+		lent = r.lend(ctx, operation, timeout)
 	}
-	result, legacy, err := r.askToApply(ctx, plan.sent, plan.Prior, planned, plan.Config)
+	result, legacy, err := r.askToApply(ctx, plan.sent, plan.Prior, planned, plan.Config, lent)
 	if !result.Exists() {
 		if err == nil {
 			err = errors.New("the provider returned no object after the " + operation)
@@ -72,10 +75,13 @@ func (r *Resource) Delete(ctx context.Context, prior Object, timeout time.Durati
 			return err
 		}
 	}
+	var lent lentTimeout
 	if timeout > 0 && sdkprivate.IsSDKs(r.schema, planned.Private) {
 		planned.Private = withTimeout(planned.Private, "delete", timeout)
+	} else {
+		lent = r.lend(ctx, "delete", timeout)
 	}
-	result, _, err := r.askToApply(ctx, sent, prior, planned, normalize.Null())
+	result, _, err := r.askToApply(ctx, sent, prior, planned, normalize.Null(), lent)
 	if err == nil && result.Exists() {
 		return errors.New("the provider returned an object after the delete")
 	}
@@ -83,16 +89,16 @@ func (r *Resource) Delete(ctx context.Context, prior Object, timeout time.Durati
 }
 
 func (r *Resource) askToApply(
-	ctx context.Context, sent encodings, prior, planned Object, config normalize.Value,
+	ctx context.Context, sent encodings, prior, planned Object, config normalize.Value, lent lentTimeout,
 ) (result Object, legacy bool, err error) {
 	if ctx.Err() != nil { // a provider may not look at the context
 		return Object{}, false, errors.New("cancelled before the change began")
 	}
 	resp, err := r.server.ApplyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{
 		TypeName:        r.typeName,
-		PriorState:      sent.of(prior.Value),
-		PlannedState:    sent.of(planned.Value),
-		Config:          sent.of(config),
+		PriorState:      sent.of(lent.into(prior.Value)),
+		PlannedState:    sent.of(lent.into(planned.Value)),
+		Config:          sent.of(lent.into(config)),
 		PlannedPrivate:  planned.Private,
 		PlannedIdentity: encodeIdentity(planned.Identity),
 		ProviderMeta:    ask.NoProviderMeta,
@@ -101,5 +107,6 @@ func (r *Resource) askToApply(
 		return Object{}, false, err
 	}
 	result, err = r.decodeObject(resp.NewState, planned.Value, resp.Private, resp.NewIdentity)
+	result.Value = lent.back(result.Value, planned.Value)
 	return result, resp.UnsafeToUseLegacyTypeSystem, diag.Join(diag.Report(ctx, resp.Diagnostics), err)
 }

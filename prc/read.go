@@ -24,12 +24,15 @@ func (r *Resource) Read(ctx context.Context, prior Object, timeout time.Duration
 		return Object{}, err
 	}
 	private := prior.Private
+	var lent lentTimeout
 	if timeout > 0 && sdkprivate.IsSDKs(r.schema, private) {
 		private = withTimeout(private, "read", timeout)
+	} else {
+		lent = r.lend(ctx, "read", timeout)
 	}
 	resp, err := r.server.ReadResource(ctx, &tfprotov6.ReadResourceRequest{
 		TypeName:           r.typeName,
-		CurrentState:       encode(prior.Value),
+		CurrentState:       encode(lent.into(prior.Value)),
 		Private:            private,
 		CurrentIdentity:    encodeIdentity(prior.Identity),
 		ProviderMeta:       ask.NoProviderMeta,
@@ -54,7 +57,7 @@ func (r *Resource) Read(ctx context.Context, prior Object, timeout time.Duration
 	if slices.Equal(object.Private, private) {
 		object.Private = prior.Private // the timeout was for this call only
 	}
-	object.Value = normalize.WithoutWriteOnly(r.Schema(), normalize.Blocks(r.Schema(), object.Value))
+	object.Value = normalize.WithoutWriteOnly(r.Schema(), normalize.Blocks(r.Schema(), lent.back(object.Value, prior.Value)))
 	object.Tainted = prior.Tainted
 	return object, nil
 }

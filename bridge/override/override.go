@@ -35,7 +35,7 @@ type Resource struct {
 	// is the package's choice, and without one Yes only for an object whose name was generated.
 	CreateFirst Choice
 	// IDFrom lists the top-level attributes whose values, joined by "/", are the Pulumi ID. The default
-	// is the id attribute.
+	// is the id attribute. With another, that attribute is an output named for the type, such as dogId.
 	IDFrom []string
 	// RefreshBeforeUpdate makes the engine read the object before every plan. The default is the
 	// package's choice.

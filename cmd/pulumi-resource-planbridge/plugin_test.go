@@ -183,7 +183,10 @@ func TestAPathTellsTheAddressAndTheVersion(t *testing.T) {
 func TestPatternsChooseAmongAllKindsOfType(t *testing.T) {
 	schema := add(t, clitest.Tool(t, toolchain.TLSProvider), "--include=tls_*_key,tls_certificate", "--exclude", "tls_public_*")
 	got := slices.Concat(slices.Sorted(maps.Keys(schema.Resources)), slices.Sorted(maps.Keys(schema.Functions)))
-	want := []string{"tls:index/privateKey:PrivateKey", "tls:index/getCertificate:getCertificate", "tls:index/openPrivateKey:openPrivateKey"}
+	want := []string{
+		"tls:index/privateKey:PrivateKey", "pulumi:providers:tls/terraformConfig",
+		"tls:index/getCertificate:getCertificate", "tls:index/openPrivateKey:openPrivateKey",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the package has %q, want %q", got, want)
 	}

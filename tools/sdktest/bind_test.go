@@ -55,15 +55,18 @@ func TestAwkwardNamesBind(t *testing.T) {
 	schemaJSON, err := pkgschema.Generate(catalog.Package(t, shape.Rules{Name: "my-pet", Prefix: "pet"}), pkgschema.Info{Version: "1.0.0"})
 	clitest.Check(t, err)
 	pkg := bind(t, schemaJSON)
-	if len(pkg.Resources) != len(types) || len(pkg.Functions) != 2*len(types)+2 {
+	if len(pkg.Resources) != len(types) || len(pkg.Functions) != 2*len(types)+2+methods {
 		t.Errorf("got %d resources and %d functions", len(pkg.Resources), len(pkg.Functions))
 	}
 }
 
+// methods counts the provider's terraformConfig, which is among the functions.
+const methods = 1
+
 func TestEveryOpenStackTypeBinds(t *testing.T) {
 	t.Parallel()
 	pkg := bind(t, run(t, "", clitest.Build(t, "../../examples/openstack/pulumi-resource-openstack"), "schema"))
-	if len(pkg.Resources) != 108 || len(pkg.Functions) != 61 {
+	if len(pkg.Resources) != 108 || len(pkg.Functions) != 61+methods {
 		t.Errorf("got %d resources and %d data sources", len(pkg.Resources), len(pkg.Functions))
 	}
 }

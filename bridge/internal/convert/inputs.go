@@ -214,6 +214,8 @@ func (r *reader) stray(object *shape.Node, name string, v *structpb.Value, value
 	switch field := object.Attribute(name); {
 	case object.Field(name) != nil:
 		r.refuse("the provider computes this property, so it cannot be set")
+	case field != nil && field.Hidden && object.OfFunction:
+		r.refuse("unknown property; the function takes no arguments, unless its author gives the field timeouts an override")
 	case field != nil && field.Hidden:
 		r.refuse("unknown property; use the customTimeouts resource option")
 	default:

@@ -33,7 +33,7 @@ func decodePeer(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored
 	}
 	delta := prop.Plain(outputs.GetFields()[peerDeltaKey])
 	value := peerObject(prop.Get(delta, "obj"), outputs.GetFields(), s.Earlier(stored.Version), s.Root)
-	if s.Root.Field("id") != nil && value.Get("id").IsNull() {
+	if field := s.Root.Attribute("id"); field != nil && shape.IsPlainID(field.Schema) && value.Get("id").IsNull() {
 		value = value.With("id", tfvalue.String(id))
 	}
 	stored.Value = normalize.Value(value)

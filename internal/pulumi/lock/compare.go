@@ -123,6 +123,10 @@ func (c *comparison) object(parent, before, now string) {
 }
 
 func (c *comparison) field(path string, old, current field) {
+	if path == "id" && c.key.kind == shape.Resource && old.use == output && current.name != old.name {
+		c.Added = append(c.Added, c.key.String()+": "+current.name) // programs saw the Pulumi ID by that name, and still do
+		return
+	}
 	if current.name != old.name {
 		c.breaks(path, "is now named %s", current.name)
 	}

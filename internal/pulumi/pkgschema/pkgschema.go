@@ -55,6 +55,7 @@ func Generate(p *shape.Package, info Info) ([]byte, error) {
 	}
 	info.Description = text(info.Description)
 	settings := describer{docs: info.Docs}
+	provider := withTerraformConfig(p.Rules.Name, settings.provider(s.Provider))
 
 	w := newWriter()
 	w.open(struct {
@@ -63,7 +64,7 @@ func Generate(p *shape.Package, info Info) ([]byte, error) {
 		Meta     map[string]string `json:"meta"`
 		Config   configSpec        `json:"config"`
 		Provider resourceSpec      `json:"provider"`
-	}{p.Rules.Name, info, map[string]string{"moduleFormat": "(.*)(?:/[^/]*)"}, settings.config(s.Config), settings.provider(s.Provider)})
+	}{p.Rules.Name, info, map[string]string{"moduleFormat": "(.*)(?:/[^/]*)"}, settings.config(s.Config), provider})
 
 	w.section("resources")
 	for _, m := range s.Members {
@@ -72,6 +73,9 @@ func Generate(p *shape.Package, info Info) ([]byte, error) {
 		}
 	}
 	w.section("functions")
+	for _, token := range provider.Methods {
+		w.entry(token, terraformConfigSpec)
+	}
 	for _, m := range s.Members {
 		if m.Kind != shape.Resource {
 			w.entry(m.Token, describerOf(m, info).function(m))

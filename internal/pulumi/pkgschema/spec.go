@@ -60,7 +60,9 @@ type resourceSpec struct {
 	RequiredInputs     []string    `json:"requiredInputs,omitempty"`
 	StateInputs        *objectSpec `json:"stateInputs,omitempty"`
 	Aliases            []aliasSpec `json:"aliases,omitempty"`
-	Language           *csharpName `json:"language,omitempty"`
+
+	Methods  map[string]string `json:"methods,omitempty"`
+	Language *csharpName       `json:"language,omitempty"`
 }
 
 type aliasSpec struct {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pulumi/inflector"
 
+	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 )
 
@@ -80,6 +81,9 @@ func nameFields(object *Node, rename func(*tfschema.Node) []string) {
 		claim(i, field.Override.Name)
 	}
 	for i, field := range object.Fields {
+		if field.Locked.Name == "id" && rename != nil && rename(field.Schema) != nil {
+			continue // no program has seen it by that name
+		}
 		// An override that changes the flattening asks for the other name too.
 		if was := Chosen(field.Locked.Flatten, field.Flatten); Chosen(field.Override.Flatten, was) == was {
 			claim(i, field.Locked.Name)
@@ -142,13 +146,13 @@ const ReplaceUnreadyInput = "replaceUnready"
 
 // renameInResource moves attributes off the names that Pulumi gives every resource. The candidates are
 // pulumi-terraform-bridge's, so that programs written for it keep working.
-func renameInResource(pkg, resource string, hasReadyCheck bool) func(*tfschema.Node) []string {
+func renameInResource(pkg, resource string, o *override.Resource) func(*tfschema.Node) []string {
 	pkg = strings.ReplaceAll(pkg, "-", "_")
 	return func(attribute *tfschema.Node) []string {
 		switch name := attribute.Name; {
-		case name == "id" && !attribute.Implicit && (attribute.Configurable() || attribute.Kind != tfschema.String):
+		case name == "id" && !isPulumisID(attribute, o):
 			return []string{resource + "_id", pkg + "_" + resource + "_id", "resource_id", pkg + "_id", "id_"}
-		case name == "urn", hasReadyCheck && Camel(name) == ReplaceUnreadyInput:
+		case name == "urn", o.ReplaceUnready != nil && Camel(name) == ReplaceUnreadyInput:
 			return []string{pkg + "_" + name, name + "_"}
 		case strings.HasPrefix(name, "__"):
 			return []string{pkg + name}

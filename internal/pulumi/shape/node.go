@@ -14,6 +14,8 @@ type Node struct {
 	Schema *tfschema.Node
 	// TypeName is Terraform's name of the type whose root this is, and empty for any other node.
 	TypeName string
+	// OfFunction marks the root of a type that is no resource.
+	OfFunction bool
 	// Name is the Pulumi name of a field.
 	Name   string
 	Elem   *Node
@@ -92,6 +94,7 @@ type resolver struct {
 	rename func(attribute *tfschema.Node) []string
 	// settingsBlock is the object that is being resolved, if that is the provider's configuration or a part of it.
 	settingsBlock *tfschema.Node
+	showsTimeouts bool
 }
 
 // Of returns the default shape of a schema that is no resource's root.
@@ -103,14 +106,15 @@ func (r resolver) root(schema *tfschema.Node, locked *Locked) *Node {
 
 func (r resolver) node(schema *tfschema.Node, path string, o *override.Field, locked *Locked) *Node {
 	sequence := schema.Kind == tfschema.List || schema.Kind == tfschema.Set
+	hidden := schema.Timeouts && !r.showsTimeouts
 	n := &Node{
 		Schema:   schema,
 		Override: o,
 		Locked:   locked,
 		Flatten:  sequence && Chosen(o.Flatten, Chosen(locked.Flatten, schema.MaxItems == 1)),
 		Secret:   Chosen(o.Secret, schema.Sensitive || r.settingsBlock != nil && looksLikeCredential(r.settingsBlock, schema)) || schema.WriteOnly,
-		Hidden:   schema.Timeouts,
-		Input:    schema.Configurable() && !schema.Timeouts && !schema.Implicit,
+		Hidden:   hidden,
+		Input:    schema.Configurable() && !hidden && !schema.Implicit,
 	}
 	n.HasSecret = n.Secret
 	if schema.Elem != nil {
@@ -140,7 +144,7 @@ func (r resolver) node(schema *tfschema.Node, path string, o *override.Field, lo
 
 func (r resolver) field(schema *tfschema.Node, parent string, locked *Locked) *Node {
 	if len(r.overrides) == 0 {
-		return resolver{settingsBlock: r.settingsBlock}.node(schema, "", &noOverride, locked)
+		return resolver{settingsBlock: r.settingsBlock, showsTimeouts: r.showsTimeouts}.node(schema, "", &noOverride, locked)
 	}
 	path := JoinPath(parent, schema.Name)
 	if o, ok := r.overrides[path]; ok {

@@ -184,10 +184,11 @@ func (t *Type) Resolve() (*Shape, error) {
 		return nil, fmt.Errorf("reading the schema of %s: %w", t.Token, err)
 	}
 	if rules := &t.pkg.Rules; t.Kind == Resource {
-		r.rename = renameInResource(rules.Name, rules.WithoutPrefix(t.Name), t.Override.ReplaceUnready != nil)
+		r.rename = renameInResource(rules.Name, rules.WithoutPrefix(t.Name), t.Override)
 	}
+	r.showsTimeouts = t.showsTimeouts(schema.Root)
 	root := r.root(schema.Root, locked)
-	root.TypeName = t.Name
+	root.TypeName, root.OfFunction = t.Name, t.Kind != Resource
 	if t.Kind == Resource {
 		applyAutoName(root, t.pkg.Rules.AutoName)
 	}

@@ -31,7 +31,7 @@ func Parse(private []byte) (map[string]json.RawMessage, bool) {
 // framework resource can have the same id and timeouts, and discards all its private data if it finds the SDK's there.
 func IsSDKs(schema *tfschema.Resource, private []byte) bool {
 	data, _ := Parse(private)
-	return schema.HasClassicPath || string(private) == "null" || data[TimeoutsKey] != nil || sdkVersion.Match(data[VersionKey])
+	return schema.Root.FromSDK || string(private) == "null" || data[TimeoutsKey] != nil || sdkVersion.Match(data[VersionKey])
 }
 
 // sdkVersion does not match a framework provider's key of the same name, whose value is in base64.

@@ -74,6 +74,10 @@ type Node struct {
 	Timeouts bool
 	// Implicit marks the id attribute that SDKv2 adds to a resource that declares none.
 	Implicit bool
+	// FromSDK marks a root that was read from an embedded SDKv2 provider's own values. No other shows ForceNew or Default.
+	FromSDK bool
+	// Default is the text of a fixed default, in quotes if it is a string, or empty.
+	Default string
 
 	Description string
 	// Deprecated is the reason not to use the field, or empty.

@@ -64,7 +64,9 @@ func (c *Catalog) Schema(mode seam.Mode, typeName string) (_ *tfschema.Resource,
 // Config implements seam.Catalog.
 func (c *Catalog) Config() (_ *tfschema.Node, err error) {
 	defer inprocess.Recover(c.log, &err)
-	return tfschema.NewObject(convertFields(c.provider.Schema, true)...), nil
+	root := tfschema.NewObject(convertFields(c.provider.Schema, true)...)
+	root.FromSDK = true
+	return root, nil
 }
 
 // Functions implements seam.Catalog. SDKv2 has none.

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -23,6 +24,7 @@ func convertResource(r *schema.Resource, mode seam.Mode) *tfschema.Resource {
 	}
 	root := tfschema.NewObject(fields...)
 	root.Description, root.Deprecated = schema.ResourceDescriptionBuilder(r), r.DeprecationMessage
+	root.FromSDK = true
 
 	converted := &tfschema.Resource{Root: root, Version: int64(r.SchemaVersion)}
 	switch {
@@ -74,6 +76,7 @@ func convertField(s *schema.Schema, inBlock bool) *tfschema.Node {
 	field := convertType(s, block)
 	field.Required, field.Optional, field.Computed = s.Required, s.Optional, s.Computed
 	field.WriteOnly, field.ForceNew = s.WriteOnly, s.ForceNew
+	field.Default = defaultText(s)
 	field.Description, field.Deprecated = schema.SchemaDescriptionBuilder(s), s.Deprecated
 
 	if _, ok := s.Elem.(*schema.Resource); ok && s.Type == schema.TypeMap {
@@ -91,6 +94,17 @@ func convertField(s *schema.Schema, inBlock bool) *tfschema.Node {
 		}
 	}
 	return field
+}
+
+// defaultText goes by the field's type, as the SDK takes "3" for the number and 3 for the string.
+func defaultText(s *schema.Schema) string {
+	switch {
+	case s.Default == nil:
+		return ""
+	case s.Type == schema.TypeString:
+		return strconv.Quote(fmt.Sprint(s.Default))
+	}
+	return fmt.Sprint(s.Default)
 }
 
 func isBlock(s *schema.Schema) bool {

@@ -101,6 +101,9 @@ func spelledBySchema(t *testing.T, provider pulumirpc.ResourceProviderClient) sp
 		all.addProperties(token, r.Properties, &spec)
 	}
 	for token, f := range spec.Functions {
+		if token == spec.Provider.Methods["terraformConfig"] {
+			continue
+		}
 		all[token] = true
 		all.addProperties(token, f.ReturnType.ObjectTypeSpec.Properties, &spec)
 	}
@@ -143,7 +146,10 @@ func wantSame(t *testing.T, got, want spellings) {
 }
 
 func TestEveryTokenAndNameIsThePeers(t *testing.T) {
-	wantSame(t, spelledBySchema(t, start(t, example)), spelledByPeer(onThePeer()))
+	ours := spelledBySchema(t, start(t, example))
+	// The peer has no way to give a data source its timeouts.
+	maps.DeleteFunc(ours, func(path string, _ bool) bool { return strings.Contains(path, ":get") && strings.Contains(path, ".timeouts") })
+	wantSame(t, ours, spelledByPeer(onThePeer()))
 }
 
 func mappingOf(t *testing.T, provider pulumirpc.ResourceProviderClient, name string) *info.Provider {

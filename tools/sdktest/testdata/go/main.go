@@ -41,6 +41,11 @@ func program(ctx *pulumi.Context) error {
 	ctx.Export("toy", dog.Toys.Index(pulumi.Int(0)).Size().Inches())
 	ctx.Export("chip", dog.Chip)
 	ctx.Export("retries", pulumi.Int(config.GetRetries(ctx)))
+	settings, err := provider.TerraformConfig(ctx)
+	if err != nil {
+		return err
+	}
+	ctx.Export("terraformConfig", settings.Result().MapIndex(pulumi.String("owner")))
 	return errors.Join(lookUp(ctx, dog), call(ctx))
 }
 

@@ -34,6 +34,7 @@ def program():
         "plain": pet.get_breed(name="collie").traits[0].word,
         "passport": pet.get_passport_output().number,
         "plainPassport": len(pet.get_passport().number),
+        "terraformConfig": home.terraform_config().result["owner"],
         "retries": pet.config.retries,
     }.items():
         pulumi.export(name, value)

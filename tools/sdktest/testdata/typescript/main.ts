@@ -31,6 +31,7 @@ async function program() {
     plain: (await pet.getBreed({ name: "collie" })).traits[0].word,
     passport: pet.getPassportOutput().number,
     plainPassport: (await pet.getPassport()).number.length,
+    terraformConfig: provider.terraformConfig().result["owner"],
     retries: pet.config.retries,
   };
 }
