@@ -11,7 +11,6 @@ import (
 
 	"github.com/planbridge/planbridge/internal/atomicfile"
 	"github.com/planbridge/planbridge/internal/pulumi/lock"
-	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
@@ -20,7 +19,7 @@ const defaultLockFile = "planbridge.lock"
 func defineLock(flags *flag.FlagSet) action {
 	file := flags.String("file", defaultLockFile, "the lock `file`")
 	check := flags.Bool("check", false, "write nothing, and fail if programs written for the lock would break")
-	from := flags.String("from", "", "take tokens and names from the `schema.json` of a provider built on pulumi-terraform-bridge")
+	from := flags.String("from", "", "carry over all that a lock can hold from the `schema.json` of a provider built on pulumi-terraform-bridge")
 	return func(s *server, _ []string, out io.Writer) error {
 		if *check && *from != "" {
 			return usageError{errors.New("give --check or --from, not both")}
@@ -36,11 +35,15 @@ func defineLock(flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
+		if s.pkg.Lock == "" && *from == "" && lock.Carries(string(before)) {
+			return fmt.Errorf("%s carries over what this build lacks, as it has no lock in it; embed the file as Package.Lock", *file)
+		}
 		changes, err := lock.Compare(string(before), text)
 		if err != nil {
 			return fmt.Errorf("%s: %w", *file, err)
 		}
 		printList(out, "These changes can break programs:", changes.Breaking)
+		printList(out, "These are now updated in place:", changes.Eased)
 		if s.pkg.Lock == "" {
 			defer fmt.Fprintln(out, "This build has no lock in it. Names are held in place once the file is embedded as Package.Lock.")
 		}
@@ -66,29 +69,19 @@ func (s *server) todaysLock(peerSchema string, out io.Writer) (string, error) {
 			return "", fmt.Errorf("the upstream provider fails the SDK's InternalValidate:\n%w", err)
 		}
 	}
-	if peerSchema != "" {
-		if shapes, err = seeded(shapes, peerSchema, out); err != nil {
-			return "", err
-		}
+	if peerSchema == "" {
+		return lock.Write(shapes)
 	}
+	old, err := s.readPublished(peerSchema, out)
+	if err != nil {
+		return "", err
+	}
+	shapes, remaining, err := s.seeded(old, shapes)
+	if err != nil {
+		return "", err
+	}
+	printFindings(out, remaining)
 	return lock.Write(shapes)
-}
-
-func seeded(shapes *shape.Package, peerSchema string, out io.Writer) (*shape.Package, error) {
-	schemaJSON, err := os.ReadFile(peerSchema)
-	if err != nil {
-		return nil, err
-	}
-	seed, err := lock.NewSeed(shapes, schemaJSON)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", peerSchema, err)
-	}
-	printList(out, "Nothing matches these; give each a Token or a Name override, unless the upstream has dropped it:", seed.Unmatched)
-	printList(out, "These former tokens are not kept; list a resource's in its Aliases:", seed.Former)
-	printList(out, "These were secret and would not be; give each a Secret override:", seed.Exposed)
-	rules := shapes.Rules
-	rules.Lock = seed
-	return shape.NewPackage(shapes.Catalog, rules)
 }
 
 func verdict(changes lock.Changes, out io.Writer) error {
@@ -99,6 +92,9 @@ func verdict(changes lock.Changes, out io.Writer) error {
 		return errors.New("this build can break programs; undo each change with an override, or accept them all with the lock command")
 	}
 	printList(out, "These are new, and not held in place until the lock command is run:", changes.Added)
+	if changes.Unrecorded {
+		fmt.Fprintln(out, "The lock does not record every ForceNew and default. They are checked once the lock command has been run.")
+	}
 	_, err := fmt.Fprintln(out, "Nothing breaks.")
 	return err
 }

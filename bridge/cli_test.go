@@ -101,9 +101,7 @@ func TestALockIsSeededFromThePeersSchema(t *testing.T) {
 		"pet:canine/hound:Hound": {"aliases": [{"type": "pet:index/pup:Pup"}], "inputProperties": {
 		"note": {"type": "string", "secret": true}, "toy": {"type": "string"}, "gone": {"type": "string"}}}}}`), 0o644))
 	pkg := dogPackage(kennelFields{"toy": {Type: schema.TypeList, Optional: true, Elem: kennelElement}})
-	wantCommand(t, pkg, []string{"lock", "--from", "schema.json"}, 0,
-		"pet:canine/hound:Hound: gone", "pet:index/dog:Dog is now pet:canine/hound:Hound", "pet:index/pup:Pup is now",
-		"Secret override:\n  pet:canine/hound:Hound: note\n")
+	wantCommand(t, pkg, []string{"lock", "--from", "schema.json"}, 0, "a lock cannot hold them. Below each is its mend:\n  pet:canine/hound:Hound: gone is gone")
 	pkg.Lock = readSaved(t, defaultLockFile)
 	wantCommand(t, pkg, []string{"schema"}, 0, `"pet:canine/hound:Hound"`, `"toy"`)
 }

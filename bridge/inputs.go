@@ -113,7 +113,8 @@ func editable(fields prop.Fields) prop.Fields {
 	return copied
 }
 
-// withEnvDefaults returns inputs with unset properties taken from their environment variables.
+// withEnvDefaults returns inputs with unset properties taken from their environment variables, or else their
+// Default overrides.
 func withEnvDefaults(root *shape.Node, fields prop.Fields) prop.Fields {
 	for _, field := range root.Fields {
 		for _, variable := range field.Override.Env {
@@ -121,6 +122,10 @@ func withEnvDefaults(root *shape.Node, fields prop.Fields) prop.Fields {
 				fields = editable(fields)
 				fields[field.Name] = convert.Setting(field, structpb.NewStringValue(text))
 			}
+		}
+		if text := field.Override.Default; text != "" && prop.IsNull(prop.Plain(fields[field.Name])) {
+			fields = editable(fields)
+			fields[field.Name] = structpb.NewStringValue(text)
 		}
 	}
 	return fields

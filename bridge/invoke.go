@@ -11,6 +11,7 @@ import (
 	"github.com/planbridge/planbridge/bridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/tf/ask"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
@@ -87,6 +88,12 @@ func asResult(function *shape.Shape, answer tfvalue.Value) *structpb.Struct {
 func asObject(function *shape.Shape, answer tfvalue.Value) (*shape.Node, tfvalue.Value) {
 	if function.Kind != shape.Function {
 		return function.Root, answer
+	}
+	if result := function.Result.Fields[0]; function.Positional && result.Schema.Kind == tfschema.Object {
+		// The object itself cannot be secret, so its fields are.
+		return result, answer.MapElems(func(_ int, field tfvalue.Value) tfvalue.Value {
+			return field.WithSecret(answer.IsSecret() || field.IsSecret())
+		}).WithSecret(false)
 	}
 	return function.Result, tfvalue.ObjectOf(function.Result.Schema, []tfvalue.Value{answer})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge/internal/upstreamdocs"
 	"github.com/planbridge/planbridge/internal/pulumi/pkgschema"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
 )
 
 // About is what the package schema says of the package. Every field may be empty.
@@ -49,6 +50,10 @@ func (s *server) schema() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.schemaOf(shapes)
+}
+
+func (s *server) schemaOf(shapes *shape.Package) ([]byte, error) {
 	docs, err := upstreamdocs.Parse(s.pkg.Docs)
 	if err != nil {
 		return nil, fmt.Errorf("the package's Docs: %w", err)

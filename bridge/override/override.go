@@ -24,6 +24,8 @@ type Resource struct {
 	CSharpName string
 	// Aliases are tokens that the type had before. Stacks that hold them move over with no replacement.
 	Aliases []string
+	// DeprecatedTokens are former tokens that stay in generated SDKs, as deprecated copies. List each in Aliases too.
+	DeprecatedTokens []string
 	// FormerTypes are Terraform types that the upstream renamed to this one. Their state is read as this
 	// type's own; any other change of type goes through the provider's MoveResourceState.
 	FormerTypes []string
@@ -61,6 +63,10 @@ type Resource struct {
 type Function struct {
 	// Token is the whole Pulumi token, such as "pet:index/getDog:getDog". Empty means the default.
 	Token string
+	// DeprecatedTokens are former tokens that stay in generated SDKs, as deprecated copies.
+	DeprecatedTokens []string
+	// Positional makes a provider function take its arguments in order, and return its result itself.
+	Positional bool
 	// Omit leaves the function out of the package.
 	Omit   bool
 	Fields map[string]Field
@@ -80,6 +86,14 @@ type Field struct {
 	TypeName string
 	// Env lists environment variables. The first that is set gives an unset top-level field its value.
 	Env []string
+	// Default is the text of the value for a top-level field that neither the program nor Env sets. Empty means none.
+	Default string
+	// Integer types a number as an integer in generated SDKs. The default is Yes for a TypeInt of embedded SDKv2 code;
+	// no other schema tells.
+	Integer Choice
+	// Present says whether generated SDKs promise that the output has a value. The default is Yes when it is
+	// Required or Computed.
+	Present Choice
 	// AutoName generates a value for an unset top-level string. Nil leaves it to the package.
 	AutoName *AutoName
 	// File lets a resource's top-level string take an asset or an archive.

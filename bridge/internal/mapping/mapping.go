@@ -16,13 +16,15 @@ type provider struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Schemas struct {
-		Config      schemas            `json:"schema"`
-		Resources   map[string]schemas `json:"resources"`
-		DataSources map[string]schemas `json:"dataSources"`
+		Config      schemas              `json:"schema"`
+		Resources   map[string]schemas   `json:"resources"`
+		DataSources map[string]schemas   `json:"dataSources"`
+		Functions   map[string]signature `json:"functions,omitempty"`
 	} `json:"provider"`
-	Config      spellings         `json:"config"`
-	Resources   map[string]member `json:"resources"`
-	DataSources map[string]member `json:"dataSources"`
+	Config      spellings           `json:"config"`
+	Resources   map[string]member   `json:"resources"`
+	DataSources map[string]member   `json:"dataSources"`
+	Functions   map[string]function `json:"functions,omitempty"`
 	// Every name is given, so the reader must not rename any by its own rules.
 	SkipDefaultFixups bool `json:"skipDefaultFixups"`
 }
@@ -44,6 +46,9 @@ func Generate(p *shape.Package, version string) ([]byte, error) {
 		return nil, err
 	}
 	if m.DataSources, m.Schemas.DataSources, err = members(p, shape.DataSource); err != nil {
+		return nil, err
+	}
+	if m.Functions, m.Schemas.Functions, err = functions(p); err != nil {
 		return nil, err
 	}
 	return json.Marshal(m)

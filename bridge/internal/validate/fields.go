@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/bridge/internal/convert"
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/suggest"
@@ -85,6 +88,9 @@ func (c *checker) settings(where string, in scope, top bool, field *shape.Node) 
 	need(o.Secret == override.No, "Secret", !field.Schema.WriteOnly, "a field that is not write-only")
 	need(o.TypeName != "", "TypeName", field.Innermost().Schema.Kind == tfschema.Object, "an object or a collection of objects")
 	need(len(o.Env) > 0, "Env", topInput && isPrimitive(kind), "a top-level input that is a string, a number or a boolean")
+	need(o.Integer != override.Default, "Integer", field.Innermost().Schema.Kind == tfschema.Number, "a number or a collection of numbers")
+	need(o.Default != "", "Default", topInput && isPrimitive(kind), "a top-level input that is a string, a number or a boolean")
+	need(o.Default != "" && isPrimitive(kind), "Default", fits(o.Default, field), "a field whose type has that value")
 	need(o.AutoName != nil, "AutoName", in.resource && topInput && kind == tfschema.String && o.File == 0,
 		"a resource's top-level string input that takes no file")
 	need(o.File != 0, "File", in.resource && topInput && kind == tfschema.String, "a resource's top-level string input")
@@ -96,10 +102,15 @@ func (c *checker) settings(where string, in scope, top bool, field *shape.Node) 
 	if slices.ContainsFunc(o.Env, func(name string) bool { return name == "" || strings.ContainsAny(name, "=$ ") }) {
 		c.report(where+".Env", "give each variable by its bare name")
 	}
-	if o.Flatten > override.No || o.Secret > override.No || o.File > override.ArchiveBase64 {
-		c.report(where, "Flatten, Secret and File take only the constants of the package override")
+	if o.Flatten > override.No || o.Secret > override.No || o.Present > override.No || o.Integer > override.No || o.File > override.ArchiveBase64 {
+		c.report(where, "Flatten, Secret, Present, Integer and File take only the constants of the package override")
 	}
 	c.autoName(where+".AutoName", o.AutoName)
+}
+
+func fits(text string, field *shape.Node) bool {
+	_, problems := convert.Inputs(field, structpb.NewStringValue(text))
+	return len(problems) == 0
 }
 
 func (c *checker) autoName(where string, a *override.AutoName) {

@@ -172,6 +172,17 @@ func (c *checker) oneType(where string, t *shape.Type) error {
 			c.report(where+".Aliases", "%q belongs to the %s %s", alias, owner.Kind, owner.Name)
 		}
 	}
+	for i, token := range o.DeprecatedTokens {
+		switch match, owner := tokenForm.FindStringSubmatch(token), c.pkg.Find(token); {
+		case match == nil || match[1] != c.pkg.Rules.Name:
+			c.report(where+".DeprecatedTokens", "%q is not a token of this package, such as %q", token, c.pkg.Rules.DefaultToken(t.Kind, t.Name))
+		case owner != t || strings.EqualFold(token, t.Token) || slices.Contains(o.DeprecatedTokens[:i], token):
+			c.report(where+".DeprecatedTokens", "%q belongs to the %s %s already", token, owner.Kind, owner.Name)
+		}
+	}
+	if t.Positional && t.Kind != shape.Function {
+		c.report(where+".Positional", "this applies only to a provider function")
+	}
 	if c.shallow || len(o.Fields) == 0 && len(o.IDFrom) == 0 && !o.Classic {
 		return nil
 	}

@@ -116,3 +116,27 @@ func TestSoundOverridesReadOnlyTheSchemasThatTheyNeed(t *testing.T) {
 		t.Errorf("got %v after reading %v", err, catalog.Read)
 	}
 }
+
+func TestMistakesInWhatKeepsOldProgramsWorkingAreReported(t *testing.T) {
+	catalog := pets()
+	catalog.Settings = Fields{Of("retries", tfschema.Number)}
+	err := validate.Overrides(catalog.Package(t, shape.Rules{
+		Config: fields{"retries": {Default: "many", Integer: override.Yes}},
+		Resources: resources{"pet_dog": {
+			DeprecatedTokens: []string{"Pup", "pet:index/cat:Cat", "pet:index/dog:Dog", "pet:index/pup:Pup"},
+			Fields:           fields{"collar.size": {Default: "3"}, "name": {Integer: override.Yes}},
+		}},
+		Functions: map[shape.Kind]map[string]override.Function{shape.DataSource: {"pet_dog": {Positional: true}}},
+	}))
+	want := `the overrides of the package pet have mistakes:
+  Config["retries"].Default: this applies only to a field whose type has that value
+  Resources["pet_dog"].DeprecatedTokens: "Pup" is not a token of this package, such as "pet:index/dog:Dog"
+  Resources["pet_dog"].DeprecatedTokens: "pet:index/cat:Cat" belongs to the resource pet_cat already
+  Resources["pet_dog"].DeprecatedTokens: "pet:index/dog:Dog" belongs to the resource pet_dog already
+  Resources["pet_dog"].Fields["collar.size"].Default: this applies only to a top-level input that is a string, a number or a boolean
+  Resources["pet_dog"].Fields["name"].Integer: this applies only to a number or a collection of numbers
+  DataSources["pet_dog"].Positional: this applies only to a provider function`
+	if err == nil || err.Error() != want {
+		t.Errorf("got %v", err)
+	}
+}

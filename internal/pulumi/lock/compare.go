@@ -17,6 +17,10 @@ type Changes struct {
 	Added []string
 	// LeftOut are the types that are gone because Leeway.LeavesOut says so.
 	LeftOut []string
+	// Eased are the fields that no longer force a replacement.
+	Eased []string
+	// Unrecorded says that the older lock lacks the ForceNew and defaults that the newer one has of some type.
+	Unrecorded bool
 	// FirstLock says that the older lock holds nothing at all.
 	FirstLock bool
 }
@@ -44,12 +48,11 @@ func (l Leeway) Compare(beforeText, nowText string) (Changes, error) {
 	}
 	c := comparison{Changes: Changes{FirstLock: before.Empty()}, leeway: l}
 	for _, old := range before.sections {
-		var err error
-		if c.before, err = before.read(old); err != nil {
-			return Changes{}, err
-		}
 		current := now.byKey[old.key]
-		if c.now, err = now.read(current); err != nil {
+		var did, does map[string]behaviour
+		c.before, did, beforeErr = before.readWithBehaviour(old)
+		c.now, does, nowErr = now.readWithBehaviour(current)
+		if err := errors.Join(beforeErr, nowErr); err != nil {
 			return Changes{}, err
 		}
 		c.key, c.seen = old.key, map[[2]string]bool{}
@@ -61,6 +64,10 @@ func (l Leeway) Compare(beforeText, nowText string) (Changes, error) {
 			c.breaks("", "%s is now %s", old.token, current.token)
 		}
 		c.object("", "", "")
+		if old.hasBehaviour && current.hasBehaviour {
+			c.behaviours(did, does)
+		}
+		c.Unrecorded = c.Unrecorded || current.hasBehaviour && !old.hasBehaviour
 	}
 	for _, current := range now.sections {
 		if before.byKey[current.key] == nil {

@@ -3,6 +3,7 @@
 package lock
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -30,6 +31,7 @@ type File struct {
 	text     string
 	sections []*section
 	byKey    map[key]*section
+	language shape.Language
 }
 
 // key names a section. The provider's settings have the zero key.
@@ -42,12 +44,16 @@ type section struct {
 	key
 	token      string
 	start, end int
+	// hasBehaviour says that the section records ForceNew and defaults.
+	hasBehaviour bool
+	carried      *shape.Carried
 }
 
 // field is one line of a section.
 type field struct {
 	attribute, name, typ, use string
 	secret                    bool
+	carried                   *override.Field
 }
 
 // The uses of a field.
@@ -67,18 +73,26 @@ func Parse(text string) (*File, error) {
 	if first = strings.TrimSpace(first); first != "" && first != firstLine {
 		return nil, f.errorAt(0, fmt.Errorf("the lock must be UTF-8 text, with LF or CRLF line ends, whose first line is %q", firstLine))
 	}
+	var last, language *section
 	for at := 0; ; {
 		found := strings.IndexByte(f.text[at:], '[')
 		if found < 0 {
-			return f, f.checkPreamble()
+			return f, cmp.Or(f.checkPreamble(), f.readLanguage(language))
 		}
 		start := strings.LastIndexByte(f.text[:at+found], '\n') + 1
 		line, _, _ := strings.Cut(f.text[start:], "\n")
 		at = start + len(line)
-		if line = strings.TrimSpace(line); line[0] == '[' {
-			if err := f.open(line, start, at); err != nil {
-				return nil, f.errorAt(start, err)
-			}
+		if line = strings.TrimSpace(line); line[0] != '[' {
+			continue
+		}
+		if last != nil {
+			last.end = start
+		}
+		last = &section{start: at, end: len(f.text)}
+		if line == languageHeading && language == nil {
+			language = last
+		} else if err := f.open(line, last); err != nil {
+			return nil, f.errorAt(start, err)
 		}
 	}
 }
@@ -103,24 +117,34 @@ func badHeading(line string) error {
 	return fmt.Errorf("expected a heading such as [resource TYPE TOKEN], got %q", line)
 }
 
-func (f *File) open(heading string, start, end int) error {
-	s := &section{start: end, end: len(f.text)}
-	switch words := strings.Fields(strings.Trim(heading, "[]")); {
-	case len(words) == 1 && words[0] == providerWord:
-	case len(words) == 3 && slices.Contains(kindWords, words[0]) && strings.Count(words[2], ":") == 2 && !strings.HasSuffix(words[2], ":"):
-		s.key, s.token = key{shape.Kind(slices.Index(kindWords, words[0])), words[1]}, words[2]
+func (f *File) open(heading string, s *section) error {
+	words := strings.Fields(strings.Trim(heading, "[]"))
+	switch {
+	case len(words) >= 1 && words[0] == providerWord:
+		words = words[1:]
+	case len(words) >= 3 && slices.Contains(kindWords, words[0]) && isToken(words[2]):
+		s.key, s.token, words = key{shape.Kind(slices.Index(kindWords, words[0])), words[1]}, words[2], words[3:]
 	default:
 		return badHeading(heading)
+	}
+	for _, word := range words {
+		if word == behaviourWord {
+			s.hasBehaviour = true
+			continue
+		}
+		s.carried = cmp.Or(s.carried, &shape.Carried{})
+		if err := readTypeWord(s.carried, word); err != nil {
+			return err
+		}
 	}
 	if f.byKey[s.key] != nil {
 		return fmt.Errorf("%s has a section already", s.key)
 	}
-	if len(f.sections) > 0 {
-		f.sections[len(f.sections)-1].end = start
-	}
 	f.sections, f.byKey[s.key] = append(f.sections, s), s
 	return nil
 }
+
+func isToken(word string) bool { return strings.Count(word, ":") == 2 && !strings.HasSuffix(word, ":") }
 
 func (k key) String() string {
 	if k.name == "" {
@@ -168,6 +192,17 @@ func (f *File) Token(kind shape.Kind, typeName string) string {
 	return ""
 }
 
+// Carried implements shape.Lock.
+func (f *File) Carried(kind shape.Kind, typeName string) *shape.Carried {
+	if s := f.byKey[key{kind, typeName}]; s != nil {
+		return s.carried
+	}
+	return nil
+}
+
+// Language implements shape.Lock.
+func (f *File) Language() shape.Language { return f.language }
+
 // Fields implements shape.Lock.
 func (f *File) Fields(kind shape.Kind, typeName string) (map[string]*shape.Locked, error) {
 	all, err := f.read(f.byKey[key{kind, typeName}])
@@ -177,7 +212,7 @@ func (f *File) Fields(kind shape.Kind, typeName string) (map[string]*shape.Locke
 	}
 	for name, fields := range all {
 		for _, field := range fields {
-			l := &shape.Locked{Name: field.name, TypeName: field.object(), Flatten: field.flatten()}
+			l := &shape.Locked{Name: field.name, TypeName: field.object(), Flatten: field.flatten(), Carried: field.carried}
 			if l.TypeName != "" {
 				l.Fields = locked[l.TypeName]
 			}
@@ -187,29 +222,60 @@ func (f *File) Fields(kind shape.Kind, typeName string) (map[string]*shape.Locke
 	return locked[""], err
 }
 
-func (f *File) read(s *section) (objects, error) {
+// eachLine passes on the lines of a section, which may be nil, but for empty ones and comments.
+func (f *File) eachLine(s *section, read func(line string, words []string) error) error {
 	if s == nil {
-		return nil, nil
+		return nil
 	}
-	all, current, offset := objects{}, "", s.start
+	offset := s.start
 	for line := range strings.Lines(f.text[s.start:s.end]) {
-		switch words := strings.Fields(line); {
-		case len(words) == 0 || words[0][0] == '#':
-		case len(words) == 1 && len(words[0]) > 1 && strings.HasPrefix(words[0], typeMark):
-			current = words[0][1:]
-		case (len(words) == 4 || len(words) == 5 && words[4] == secretWord) && slices.Contains([]string{required, optional, output}, words[3]):
-			attribute, err := url.QueryUnescape(words[0])
-			name, nameErr := url.QueryUnescape(words[1])
-			if err := errors.Join(err, nameErr); err != nil {
-				return nil, f.errorAt(offset, err)
+		if words := strings.Fields(line); len(words) > 0 && words[0][0] != '#' {
+			if err := read(strings.TrimSpace(line), words); err != nil {
+				return f.errorAt(offset, err)
 			}
-			all[current] = append(all[current], field{attribute, name, words[2], words[3], len(words) == 5})
-		default:
-			return nil, f.errorAt(offset, fmt.Errorf("expected ATTRIBUTE NAME TYPE USE, got %q", strings.TrimSpace(line)))
 		}
 		offset += len(line)
 	}
-	return all, nil
+	return nil
+}
+
+func (f *File) read(s *section) (objects, error) {
+	all, _, err := f.readWithBehaviour(s)
+	return all, err
+}
+
+func (f *File) readWithBehaviour(s *section) (objects, map[string]behaviour, error) {
+	all, behaviours, current := objects{}, map[string]behaviour{}, ""
+	return all, behaviours, f.eachLine(s, func(line string, words []string) (err error) {
+		switch {
+		case len(words) == 1 && len(words[0]) > 1 && strings.HasPrefix(words[0], typeMark):
+			current = words[0][1:]
+		case len(words) >= 3 && words[0] == behaviourMark:
+			behaviours[words[1]], err = readBehaviour(words[2:])
+		case len(words) >= 4 && slices.Contains([]string{required, optional, output}, words[3]):
+			var read field
+			read, err = readField(words)
+			all[current] = append(all[current], read)
+		default:
+			err = fmt.Errorf("expected ATTRIBUTE NAME TYPE USE, got %q", line)
+		}
+		return err
+	})
+}
+
+func readField(words []string) (field, error) {
+	attribute, err := url.QueryUnescape(words[0])
+	name, nameErr := url.QueryUnescape(words[1])
+	read, err := field{attribute: attribute, name: name, typ: words[2], use: words[3]}, errors.Join(err, nameErr)
+	for _, word := range words[4:] {
+		if word == secretWord {
+			read.secret = true
+			continue
+		}
+		read.carried = cmp.Or(read.carried, &override.Field{})
+		err = cmp.Or(err, readFieldWord(read.carried, word))
+	}
+	return read, err
 }
 
 // object returns the name of the field's object type, or "".

@@ -6,11 +6,11 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/planbridge/planbridge/bridge/override"
 	. "github.com/planbridge/planbridge/internal/fixture/shapetest"
 	"github.com/planbridge/planbridge/internal/pulumi/lock"
+	"github.com/planbridge/planbridge/internal/pulumi/published"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 )
@@ -83,6 +83,10 @@ func TestADamagedLockIsRefusedByLine(t *testing.T) {
 		strings.Replace(sample, "name name", "name", 1):                    `line 10 of the lock: expected ATTRIBUTE NAME TYPE USE, got "name string required"`,
 		strings.Replace(sample, " pet:index/dog:Dog", "", 1):               "line 7 of the lock: expected a heading",
 		strings.Replace(sample, "[provider]\n", "", 1):                     "line 4 of the lock: expected a heading",
+		strings.Replace(carrying, "+autoname", "+autonym", 1):              `line 13 of the lock: the word "+autonym" is not known`,
+		strings.Replace(carrying, "+alias=pet:index/pup", "+alias=", 1):    `line 10 of the lock: the word "+alias=:Pup"`,
+		strings.Replace(carrying, `pets"}`, `pets"`, 1):                    "line 5 of the lock: expected LANGUAGE SETTING JSON",
+		sample + "! name replace\n":                                        `line 14 of the lock: the word "replace"`,
 		sample + "[provider]\n":                                            "line 14 of the lock: provider has a section already",
 	} {
 		if _, err := lock.Compare(saved, saved); err == nil || !strings.Contains(err.Error(), want) {
@@ -192,7 +196,7 @@ func TestSeedKeepsThePeersNames(t *testing.T) {
 		},
 		DataSources: Types{"pet_vet_visit_v2": {String("fee")}},
 	}
-	seed, err := lock.NewSeed(catalog.Package(t, shape.Rules{}), []byte(`{"name": "pet",
+	seed := seedOf(t, catalog, `{"name": "pet",
 	"provider": {"inputProperties": {"endpoint": {"$ref": "#/types/pet:index/ProviderEndpoint:ProviderEndpoint"}}},
 	"resources": {
 		"pet:vet/visit:Visit": {"properties": {
@@ -203,10 +207,7 @@ func TestSeedKeepsThePeersNames(t *testing.T) {
 		"pet:compute/instance:Instance": {"properties": {"image": {}, "size": {}}},
 		"pet:index/twin:Twin": {"properties": {"a": {}}}},
 	"functions": {"pet:vet/getVisit:getVisit": {"outputs": {"properties": {"fee": {}, "id": {}}}}},
-	"types": {"pet:vet/Memo:Memo": {"properties": {"line": {"type": "string"}}}}}`))
-	if err != nil {
-		t.Fatal(err)
-	}
+	"types": {"pet:vet/Memo:Memo": {"properties": {"line": {"type": "string"}}}}}`)
 	got := write(t, catalog, shape.Rules{Lock: seed})
 	for _, want := range []string{
 		"endpoint endpoint one<", "pet_vet_visit_v2 pet:vet/visit:Visit", "pet_vet_visit_v2 pet:vet/getVisit:getVisit",
@@ -217,27 +218,55 @@ func TestSeedKeepsThePeersNames(t *testing.T) {
 			t.Errorf("no %q in %s", want, got)
 		}
 	}
-	if diff := cmp.Diff([]string{"pet:index/twin:Twin", "pet:vet/visit:Visit: price"}, seed.Unmatched); diff != "" {
-		t.Error(diff)
+	if strings.Contains(got, ":Twin") {
+		t.Errorf("one of two equal types got the token:\n%s", got)
 	}
 }
 
-func TestSeedRefusesOtherFiles(t *testing.T) {
-	for text, want := range map[string]string{"name: pet": "in JSON", "{}": "no name", `{"name": "zoo"}`: "package zoo"} {
-		if _, err := lock.NewSeed(Dog().Package(t, shape.Rules{}), []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v", text, err)
+func seedOf(t *testing.T, catalog *Catalog, schemaJSON string) *lock.Seed {
+	t.Helper()
+	schema, err := published.Read("pet", []byte(schemaJSON))
+	if err != nil {
+		t.Fatal(err)
+	}
+	seed, err := lock.NewSeed(catalog.Package(t, shape.Rules{}), schema)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return seed
+}
+
+const carrying = `planbridge lock 1
+# Written by the provider's lock command. Each field is: attribute, name, type, use.
+
+[language]
+csharp namespaces {"pet":"My [own] pets"}
+
+[provider]
+token token string optional secret +env=PET_TOKEN +env=TOKEN +default=a+%2B+b
+
+[resource pet_dog pet:index/dog:Dog +csharp=Hound +alias=pet:index/pup:Pup +deprecated=pet:index/pup:Pup]
+age age integer output +absent +integer
+collar collar one<@DogCollar> optional
+name name string optional +autoname
+@DogCollar
+  charm charms list<string> optional secret +secret +present +csharp=Trinkets
+  odd+key oddKey map<string> optional
+`
+
+func TestWhatALockCarriesIsInTheNext(t *testing.T) {
+	for _, saved := range []string{carrying, strings.ReplaceAll(carrying, "\n", " \r\n\r\n")} {
+		if diff := cmp.Diff(carrying, write(t, sampleCatalog(), shape.Rules{Lock: parse(t, saved)})); diff != "" {
+			t.Error(diff)
 		}
 	}
 }
 
-func TestASeedIsReadHoweverItWasSaved(t *testing.T) {
-	const saved = "\r\n{\"name\": \"pet\",\r\n\r\n\"resources\": {\"pet:canine/dog:Dog\": {\"properties\": {\"a\": {}}}}}\r\n"
-	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(saved)
-	for _, text := range []string{saved, "\ufeff" + saved, wide} {
-		seed, err := lock.NewSeed(Dog(String("a")).Package(t, shape.Rules{}), []byte(text))
-		if err != nil || seed.Token(shape.Resource, "pet_dog") != "pet:canine/dog:Dog" {
-			t.Errorf("%q gives %v, %v", text, seed, err)
-		}
+func TestANewTypeDoesNotTakeACarriedToken(t *testing.T) {
+	catalog := sampleCatalog()
+	catalog.Resources["pet_pup"] = nil
+	if got := write(t, catalog, shape.Rules{Lock: parse(t, carrying)}); !strings.Contains(got, "pet_pup pet:index/pup2:Pup2") {
+		t.Error(got)
 	}
 }
 

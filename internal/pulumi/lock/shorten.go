@@ -72,7 +72,7 @@ func (s shortener) extend(gotText string) (string, error) {
 		maps.Copy(d.lines, s.kept[wanted.key])
 		if d.find("", "") || wanted.token != other.token || s.kept[wanted.key] != nil {
 			s.kept[wanted.key] = d.lines
-			text.WriteString(wanted.heading(wanted.token) + "\n")
+			text.WriteString(wanted.heading(wanted.token, "") + "\n")
 			d.write(&text)
 		}
 	}

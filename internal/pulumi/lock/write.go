@@ -27,18 +27,32 @@ func Write(p *shape.Package) (string, error) {
 	}
 	var text strings.Builder
 	text.WriteString(firstLine + "\n" + authorsHead)
-	writeSection(&text, key{}.heading(""), s.Provider)
+	writeLanguage(&text, p.Rules.CarriedLanguage())
+	config, err := p.Config()
+	if err != nil {
+		return "", err
+	}
+	writeSection(&text, key{}, "", nil, s.Provider, config)
 	for _, m := range s.Members {
-		writeSection(&text, key{m.Kind, m.Name}.heading(m.Token), withResult(m))
+		var root *shape.Node
+		if m.Root.Schema.FromSDK {
+			resolved, err := m.Resolve()
+			if err != nil {
+				return "", err
+			}
+			root = resolved.Root
+		}
+		writeSection(&text, key{m.Kind, m.Name}, m.Token, m.Carried, withResult(m), root)
 	}
 	return text.String(), nil
 }
 
-func (k key) heading(token string) string {
+// heading takes any further words with a space before each.
+func (k key) heading(token, more string) string {
 	if k.name == "" {
-		return "[" + providerWord + "]"
+		return "[" + providerWord + more + "]"
 	}
-	return "[" + kindWords[k.kind] + " " + k.name + " " + token + "]"
+	return "[" + kindWords[k.kind] + " " + k.name + " " + token + more + "]"
 }
 
 // withResult returns a member's root, with a function's result as one more field.
@@ -48,15 +62,23 @@ func withResult(m surface.Member) *surface.Object {
 	}
 	result := m.Result.Properties[0]
 	result.Schema, result.Input = &tfschema.Node{Name: shape.ResultAttribute}, false
-	return &surface.Object{Properties: append(slices.Clip(m.Root.Properties), result)}
+	return &surface.Object{Schema: m.Root.Schema, Properties: append(slices.Clip(m.Root.Properties), result)}
 }
 
-func writeSection(text *strings.Builder, heading string, root *surface.Object) {
-	fmt.Fprintf(text, "\n%s\n", heading)
+// writeSection needs the shape only of a type whose schema shows its behaviour.
+func writeSection(text *strings.Builder, k key, token string, carried *shape.Carried, root *surface.Object, resolved *shape.Node) {
+	more := typeWords(carried)
+	if root.Schema.FromSDK {
+		more = " " + behaviourWord + more
+	}
+	fmt.Fprintf(text, "\n%s\n", k.heading(token, more))
 	writeFields(text, "", root)
 	for _, o := range root.Types() {
 		text.WriteString(typeName(o) + "\n")
 		writeFields(text, "  ", o)
+	}
+	if root.Schema.FromSDK {
+		writeBehaviour(text, k.kind == shape.Resource && k.name != "", "", resolved, false)
 	}
 }
 
@@ -72,7 +94,7 @@ func writeFields(text *strings.Builder, indent string, o *surface.Object) {
 		if p.Secret {
 			use += " " + secretWord
 		}
-		fmt.Fprintf(text, "%s%s %s %s %s\n", indent, url.QueryEscape(p.Schema.Name), url.QueryEscape(p.Name), typeOf(p), use)
+		fmt.Fprintf(text, "%s%s %s %s %s\n", indent, url.QueryEscape(p.Schema.Name), url.QueryEscape(p.Name), typeOf(p), use+fieldWords(p.Carried))
 	}
 }
 
@@ -86,7 +108,7 @@ func typeOf(p *surface.Property) string {
 	switch file := p.Override.File; {
 	case p.Object != nil:
 		typ = typeName(p.Object)
-	case p.Innermost.Integer:
+	case p.IsInteger():
 		typ = "integer"
 	case shape.IsArchive(file):
 		typ = "archive"

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-version"
+
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
 )
 
 // schemaSpelling corrects the names that Pulumi would pass over in silence.
@@ -29,8 +31,8 @@ func goImportPath(name string, info Info) string {
 	return module + "/go/" + goName(name)
 }
 
-// languageSettings lays the author's settings over the defaults.
-func languageSettings(name string, info Info) (map[string]json.RawMessage, error) {
+// languageSettings lays the author's settings over those that the lock carries, and both over the defaults.
+func languageSettings(name string, carried shape.Language, info Info) (map[string]json.RawMessage, error) {
 	importPath, _ := json.Marshal(goImportPath(name, info)) // strings always encode
 	languages := map[string]json.RawMessage{
 		"csharp": []byte(`{"respectSchemaVersion": true}`),
@@ -38,6 +40,12 @@ func languageSettings(name string, info Info) (map[string]json.RawMessage, error
 		"python": []byte(`{"pyproject": {"enabled": true}, "respectSchemaVersion": true}`),
 		"go": fmt.Appendf(nil, `{"generateExtraInputTypes": true, "generateResourceContainerTypes": true,
 			"importBasePath": %s, "respectSchemaVersion": true}`, importPath),
+	}
+	for language, over := range carried {
+		settings := map[string]json.RawMessage{}
+		_ = json.Unmarshal(languages[language], &settings) // most languages have no defaults
+		maps.Copy(settings, over)
+		languages[language], _ = json.Marshal(settings) // the lock's reader has checked each
 	}
 	for _, language := range slices.Sorted(maps.Keys(info.Language)) {
 		lower := strings.ToLower(language)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/pulumi/surface"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
@@ -28,6 +29,11 @@ func (d describer) description(schema *tfschema.Node, path string) string {
 
 func (d describer) config(root *surface.Object) configSpec {
 	inputs := d.inputs(root)
+	for _, p := range root.Properties {
+		if p.Input {
+			showDefaults(inputs.Properties[p.Name], p.Override)
+		}
+	}
 	return configSpec{inputs.Properties, inputs.Required}
 }
 
@@ -59,7 +65,7 @@ func (d describer) resource(m surface.Member) resourceSpec {
 		}
 	}
 	spec := resourceSpec{
-		objectSpec: *outputs, Description: d.description(m.Root.Schema, ""), DeprecationMessage: line(m.Root.Schema.Deprecated),
+		objectSpec: *outputs, Description: d.description(m.Root.Schema, ""), DeprecationMessage: deprecationOf(m),
 		InputProperties: inputs.Properties, RequiredInputs: inputs.Required,
 		StateInputs: &objectSpec{Type: "object", Properties: outputs.Properties},
 	}
@@ -73,11 +79,8 @@ func (d describer) resource(m surface.Member) resourceSpec {
 }
 
 func (d describer) function(m surface.Member) functionSpec {
-	result := m.Result
-	if result == nil {
-		result = m.Root
-	}
-	spec := functionSpec{Description: d.description(m.Root.Schema, ""), DeprecationMessage: line(m.Root.Schema.Deprecated)}
+	result := cmp.Or(resultOf(m), m.Root)
+	spec := functionSpec{Description: d.description(m.Root.Schema, ""), DeprecationMessage: deprecationOf(m)}
 	if inputs := d.inputs(m.Root); len(inputs.Properties) > 0 {
 		spec.Inputs = inputs
 	}
@@ -86,6 +89,9 @@ func (d describer) function(m surface.Member) functionSpec {
 		for _, property := range outputs.Properties {
 			property.Secret = property.Secret || m.Kind == shape.Ephemeral
 		}
+	}
+	if m.Positional {
+		makePositional(&spec, m)
 	}
 	return spec
 }
@@ -99,10 +105,17 @@ func (d describer) objectType(o *surface.Object) *objectSpec {
 	if o.OutputOnly && d.kind != shape.Resource {
 		return spec
 	}
-	outputs := spec.Required
-	if spec.Required = names(o, (*surface.Property).RequiredInput); !slices.Equal(outputs, spec.Required) {
+	inputs, outputs := names(o, (*surface.Property).RequiredInput), spec.Required
+	// In a function's types, pulumi-terraform-bridge requires all that an output has.
+	spec.Required = names(o, func(p *surface.Property) bool {
+		return p.RequiredInput() || d.kind != shape.Resource && p.Override.Present == override.Yes
+	})
+	if !slices.Equal(outputs, spec.Required) || !slices.Equal(inputs, spec.Required) {
 		spec.Language = &objectLanguage{}
 		spec.Language.NodeJS.RequiredOutputs = append([]string{}, outputs...)
+		if !slices.Equal(inputs, spec.Required) {
+			spec.Language.NodeJS.RequiredInputs = append([]string{}, inputs...)
+		}
 	}
 	return spec
 }
@@ -141,6 +154,9 @@ func (d describer) inputs(o *surface.Object) *objectSpec {
 		if env := p.Override.Env; len(env) > 0 {
 			property.Description = text(property.Description + "\n\nIf unset, it is read from the environment: `" + strings.Join(env, "`, `") + "`.")
 		}
+		if value := p.Override.Default; value != "" && !p.Secret {
+			property.Description = text(property.Description + "\n\nIts default is `" + value + "`.")
+		}
 		spec.Properties[p.Name] = property
 	}
 	return spec
@@ -174,7 +190,7 @@ func innermostType(p *surface.Property) typeSpec {
 	switch kind := p.Innermost.Kind; {
 	case p.Object != nil:
 		return typeSpec{Ref: "#/types/" + p.Object.Token}
-	case p.Innermost.Integer:
+	case p.IsInteger():
 		return typeSpec{Type: "integer"}
 	case kind == tfschema.Bool:
 		return typeSpec{Type: "boolean"}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/pulumi/surface"
@@ -50,11 +51,12 @@ func Generate(p *shape.Package, info Info) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info.Language, err = languageSettings(p.Rules.Name, info); err != nil {
+	if info.Language, err = languageSettings(p.Rules.Name, p.Rules.CarriedLanguage(), info); err != nil {
 		return nil, err
 	}
 	info.Description = text(info.Description)
 	settings := describer{docs: info.Docs}
+	members := slices.Concat(s.Members, s.Copies)
 	provider := withTerraformConfig(p.Rules.Name, settings.provider(s.Provider))
 
 	w := newWriter()
@@ -67,7 +69,7 @@ func Generate(p *shape.Package, info Info) ([]byte, error) {
 	}{p.Rules.Name, info, map[string]string{"moduleFormat": "(.*)(?:/[^/]*)"}, settings.config(s.Config), provider})
 
 	w.section("resources")
-	for _, m := range s.Members {
+	for _, m := range members {
 		if m.Kind == shape.Resource {
 			w.entry(m.Token, describerOf(m, info).resource(m))
 		}
@@ -76,15 +78,15 @@ func Generate(p *shape.Package, info Info) ([]byte, error) {
 	for _, token := range provider.Methods {
 		w.entry(token, terraformConfigSpec)
 	}
-	for _, m := range s.Members {
+	for _, m := range members {
 		if m.Kind != shape.Resource {
 			w.entry(m.Token, describerOf(m, info).function(m))
 		}
 	}
 	w.section("types")
 	w.types(settings, s.Provider, s.Config)
-	for _, m := range s.Members {
-		w.types(describerOf(m, info), m.Root, m.Result)
+	for _, m := range members {
+		w.types(describerOf(m, info), m.Root, resultOf(m))
 	}
 	return w.close()
 }

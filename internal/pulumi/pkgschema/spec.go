@@ -1,5 +1,7 @@
 package pkgschema
 
+import "encoding/json"
+
 // These types spell the parts of Pulumi's package schema that we use. Pulumi's own are in pulumi/pkg,
 // which a provider must not link.
 
@@ -16,6 +18,9 @@ type propertySpec struct {
 	DeprecationMessage   string `json:"deprecationMessage,omitempty"`
 	Secret               bool   `json:"secret,omitempty"`
 	WillReplaceOnChanges bool   `json:"willReplaceOnChanges,omitempty"`
+
+	Default     json.RawMessage `json:"default,omitempty"`
+	DefaultInfo *defaultSpec    `json:"defaultInfo,omitempty"`
 
 	Language *csharpName `json:"language,omitempty"`
 }
@@ -37,6 +42,10 @@ func inCSharp(name string) *csharpName {
 	return &section
 }
 
+type defaultSpec struct {
+	Environment []string `json:"environment"`
+}
+
 type properties = map[string]*propertySpec
 
 type objectSpec struct {
@@ -44,10 +53,16 @@ type objectSpec struct {
 	Properties properties      `json:"properties,omitempty"`
 	Required   []string        `json:"required,omitempty"`
 	Language   *objectLanguage `json:"language,omitempty"`
+
+	// These are for the outputs of a function that returns one value.
+	Ref                  string    `json:"$ref,omitempty"`
+	Items                *typeSpec `json:"items,omitempty"`
+	AdditionalProperties *typeSpec `json:"additionalProperties,omitempty"`
 }
 
 type objectLanguage struct {
 	NodeJS struct {
+		RequiredInputs  []string `json:"requiredInputs,omitzero"`
 		RequiredOutputs []string `json:"requiredOutputs"`
 	} `json:"nodejs"`
 }
@@ -74,6 +89,8 @@ type functionSpec struct {
 	DeprecationMessage string      `json:"deprecationMessage,omitempty"`
 	Inputs             *objectSpec `json:"inputs,omitempty"`
 	Outputs            *objectSpec `json:"outputs,omitempty"`
+
+	Arguments []string `json:"multiArgumentInputs,omitempty"`
 }
 
 type configSpec struct {

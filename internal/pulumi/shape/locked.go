@@ -9,6 +9,10 @@ type Lock interface {
 	// Fields returns a type's top-level fields by their Terraform names. The provider's settings are
 	// the Resource with no name.
 	Fields(kind Kind, typeName string) (map[string]*Locked, error)
+	// Carried returns what was taken over for a type from another bridge's schema, or nil.
+	Carried(kind Kind, typeName string) *Carried
+	// Language returns the settings of SDK generators that were taken over.
+	Language() Language
 }
 
 // Locked is what a Lock holds for one field. The zero value locks nothing.
@@ -16,6 +20,8 @@ type Locked struct {
 	Name, TypeName string
 	Flatten        override.Choice
 	Fields         map[string]*Locked
+	// Carried, unless nil, was taken over from another bridge's schema. It lies beneath the author's overrides.
+	Carried *override.Field
 }
 
 var unlocked Locked

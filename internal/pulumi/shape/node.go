@@ -106,6 +106,7 @@ func (r resolver) root(schema *tfschema.Node, locked *Locked) *Node {
 
 func (r resolver) node(schema *tfschema.Node, path string, o *override.Field, locked *Locked) *Node {
 	sequence := schema.Kind == tfschema.List || schema.Kind == tfschema.Set
+	o = locked.over(schema, o)
 	hidden := schema.Timeouts && !r.showsTimeouts
 	n := &Node{
 		Schema:   schema,

@@ -49,8 +49,12 @@ type Type struct {
 	Kind Kind
 	// Name is Terraform's, and Token is Pulumi's.
 	Name, Token string
-	// Override holds only Token, Omit and Fields unless the type is a Resource.
+	// Override holds only Token, DeprecatedTokens, Omit and Fields unless the type is a Resource.
 	Override *override.Resource
+	// Positional is the override of a Function.
+	Positional bool
+	// Carried is the part of those that comes from the lock, or nil.
+	Carried *Carried
 
 	pkg   *Package
 	once  sync.Once
@@ -69,6 +73,9 @@ type Shape struct {
 	// Signature is nil except for a Function.
 	Signature *tfschema.Function
 }
+
+// ResultName is the one field of a Result.
+const ResultName = "result"
 
 var noResourceOverride override.Resource
 
@@ -93,6 +100,7 @@ func (p *Package) add(kind Kind, names []string) {
 	for i, name := range names {
 		t := &types[i]
 		t.Kind, t.Name, t.pkg, t.Override = kind, name, p, p.overrideOf(kind, name)
+		t.Positional = p.Rules.Functions[kind][name].Positional
 		if !t.Override.Omit {
 			p.types[kind] = append(p.types[kind], t)
 		}
@@ -104,7 +112,7 @@ func (p *Package) overrideOf(kind Kind, name string) *override.Resource {
 		return new(o)
 	}
 	if o, ok := p.Rules.Functions[kind][name]; ok {
-		return &override.Resource{Token: o.Token, Omit: o.Omit, Fields: o.Fields}
+		return &override.Resource{Token: o.Token, DeprecatedTokens: o.DeprecatedTokens, Omit: o.Omit, Fields: o.Fields}
 	}
 	return &noResourceOverride
 }
@@ -131,6 +139,10 @@ func (p *Package) assignTokens() {
 		}
 	}
 	for _, t := range all {
+		// Stacks and programs still use these, so a new type may not have them.
+		t.takeOver(p.Rules.Lock, func(token string) bool { return token != t.Token && (claim(t, token) || p.Find(token) == t) })
+	}
+	for _, t := range all {
 		for n, suffix := 2, ""; t.Token == ""; n, suffix = n+1, strconv.Itoa(n) {
 			if token := p.Rules.defaultToken(t.Kind, t.Name, suffix); claim(t, token) {
 				t.Token = token
@@ -138,7 +150,7 @@ func (p *Package) assignTokens() {
 		}
 	}
 	for _, t := range all {
-		for _, alias := range t.Override.Aliases {
+		for _, alias := range slices.Concat(t.Override.Aliases, t.Override.DeprecatedTokens) {
 			claim(t, alias)
 		}
 	}
@@ -199,8 +211,13 @@ func (t *Type) Resolve() (*Shape, error) {
 func applyAutoName(root *Node, forNames *override.AutoName) {
 	for _, field := range root.Fields {
 		rule := field.Override.AutoName
-		if s := field.Schema; rule == nil && s.Name == "name" && s.Kind == tfschema.String && field.Input && field.Override.File == 0 {
-			rule = forNames
+		if s := field.Schema; rule == nil && s.Kind == tfschema.String && field.Input && field.Override.File == 0 {
+			if s.Name == "name" {
+				rule = forNames
+			}
+			if carried := field.Locked.Carried; carried != nil {
+				rule = cmp.Or(rule, carried.AutoName)
+			}
 		}
 		if rule != nil && rule.Off {
 			rule = nil
@@ -237,9 +254,9 @@ func (t *Type) resolveFunction(r resolver, locked *Locked) (*Shape, error) {
 	root := tfschema.NewObject(arguments...)
 	root.Description, root.Deprecated = signature.Description, signature.Deprecated
 	result := *signature.Return
-	result.Name, result.Computed = "result", true
-	resultShape := resolver{overrides: map[string]override.Field{"result": {Name: "result"}}}
-	lockedResult := &Locked{Fields: map[string]*Locked{"result": locked.Fields[ResultAttribute]}}
+	result.Name, result.Computed = ResultName, true
+	resultShape := resolver{overrides: map[string]override.Field{ResultName: {Name: ResultName}}}
+	lockedResult := &Locked{Fields: map[string]*Locked{ResultName: locked.Fields[ResultAttribute]}}
 	return &Shape{
 		Type:      t,
 		Signature: &signature,

@@ -61,7 +61,7 @@ func (b *builder) root(node *shape.Node, module, name string) *Object {
 
 func (b *builder) describe(field *shape.Node) Property {
 	p := Property{Name: field.Name, Schema: field.Schema, Override: field.Override, Input: field.Input, Flatten: field.Flatten}
-	p.setting = b.settings
+	p.Carried, p.setting = field.Locked.Carried, b.settings
 	for n := field; n != nil; n = n.Elem {
 		p.Secret, p.Innermost = p.Secret || n.Secret, n.Schema
 		switch {
@@ -110,13 +110,13 @@ func (b *builder) digest(object *shape.Node) digest {
 		}
 		flags := byte(0)
 		for i, flag := range [...]bool{
-			p.Input, p.Secret, p.Flatten, p.RequiredInput(), p.RequiredOutput(), p.Innermost.Integer, p.Schema.Deprecated != "",
+			p.Input, p.Secret, p.Flatten, p.RequiredInput(), p.RequiredOutput(), p.IsInteger(), p.Schema.Deprecated != "",
 		} {
 			if flag {
 				flags |= 1 << i
 			}
 		}
-		text = append(text, 0, flags)
+		text = append(text, 0, flags, byte(p.Override.Present))
 		if p.Innermost.Kind == tfschema.Object {
 			d := b.digest(field.Innermost())
 			text = append(text, d[:]...)

@@ -19,6 +19,7 @@ const (
 	overridden rank = iota
 	locked
 	derived
+	ofCopy
 )
 
 func givenName(field *shape.Node) (string, rank) {

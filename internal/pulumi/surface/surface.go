@@ -14,6 +14,8 @@ type Package struct {
 	Provider, Config *Object
 	// Members are in the order of their kinds, then of their Terraform names.
 	Members []Member
+	// Copies are the members again under each of their deprecated tokens.
+	Copies []Member
 }
 
 // Member is a resource or a function.
@@ -21,6 +23,10 @@ type Member struct {
 	*shape.Type
 	// Root holds the inputs and outputs. Result is nil except for a provider function.
 	Root, Result *Object
+	// Arguments are the inputs of a positional function, in order.
+	Arguments []string
+	// Successor is the current token of a deprecated copy.
+	Successor string
 }
 
 // Object is a member's root, or an object type.
@@ -44,6 +50,8 @@ type Property struct {
 	Name     string
 	Schema   *tfschema.Node
 	Override *override.Field
+	// Carried is the part of Override that comes from the lock, or nil.
+	Carried *override.Field
 	// Collections are the lists and maps around the innermost type, outermost first.
 	Collections []tfschema.Kind
 	// Innermost is the type below them, and Object describes it when it is an object.
@@ -54,15 +62,23 @@ type Property struct {
 	setting bool
 }
 
+// IsInteger reports whether the innermost type is a number that SDKs type as an integer.
+func (p *Property) IsInteger() bool {
+	return p.Innermost.Kind == tfschema.Number && shape.Chosen(p.Override.Integer, p.Innermost.Integer)
+}
+
 // RequiredInput reports whether every program must set the property.
 func (p *Property) RequiredInput() bool {
-	filled := p.Override.AutoName != nil || len(p.Override.Env) > 0 || p.Schema.EnvDependent
+	filled := p.Override.AutoName != nil || len(p.Override.Env) > 0 || p.Override.Default != "" || p.Schema.EnvDependent
 	return p.Input && !filled && p.required()
 }
 
 // RequiredOutput reports whether the property always has a value in outputs.
 func (p *Property) RequiredOutput() bool {
 	s := p.Schema
+	if p.Override.Present != override.Default {
+		return p.Override.Present == override.Yes
+	}
 	if s.EnvDependent {
 		return !s.WriteOnly && !p.setting // a default is stored in state, and not among the settings
 	}
@@ -88,12 +104,10 @@ func Of(p *shape.Package) (*Package, error) {
 			if err != nil {
 				return nil, err
 			}
-			module, name := shape.SplitToken(t.Token)
-			member := Member{Type: t, Root: b.root(resolved.Root, module, name)}
-			if resolved.Result != nil {
-				member.Result = b.root(resolved.Result, module, name+"Result")
+			s.Members = append(s.Members, b.member(t, resolved))
+			for _, token := range t.Override.DeprecatedTokens {
+				s.Copies = append(s.Copies, b.deprecatedCopy(token, resolved))
 			}
-			s.Members = append(s.Members, member)
 		}
 	}
 	return s, assignTokens(p.Rules.Name, b.objects)
