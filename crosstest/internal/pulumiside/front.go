@@ -158,7 +158,7 @@ func (f *front) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirp
 	f.note(a, address, func(r *trace.Resource) {
 		r.DiffRequest, r.DiffResponse = req, resp
 		if unknownType == nil {
-			r.Forcing = forcing(of.Root, resp)
+			r.Shape, r.Forcing = of.Root, forcing(of.Root, resp)
 		}
 	})
 	return resp, nil

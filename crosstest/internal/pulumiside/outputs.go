@@ -83,7 +83,7 @@ func (r *reader) fields(node *shape.Node, from prop.Fields, path trace.Place, in
 // noteOutputs records what the program was given for a resource.
 func noteOutputs(into *trace.Resource, root *shape.Node, outputs *structpb.Struct) {
 	r := reader{forComparison: true}
-	into.Outputs = outputs
+	into.Shape, into.Outputs = root, outputs
 	into.Shown = r.read(root, prop.Object(outputs.GetFields()), "", false)
 	into.Readable, into.Exposed = r.readable, r.exposed
 	into.Show = func(state cty.Value) cty.Value {

@@ -11,6 +11,8 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"github.com/zclconf/go-cty/cty"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
 )
 
 // Case is what one side did for one case.
@@ -107,6 +109,8 @@ type Resource struct {
 	// DiffRequest and DiffResponse are the engine's last Diff, if it made one.
 	DiffRequest  *pulumirpc.DiffRequest
 	DiffResponse *pulumirpc.DiffResponse
+	// Shape is how the bridge spells the resource's type, if there is a Diff or there are Outputs.
+	Shape *shape.Node
 	// Outputs are what the Pulumi program was given, or nil.
 	Outputs *structpb.Struct
 	// Shown is Outputs under Terraform's names. Show gives what it should be for a Terraform state.

@@ -28,7 +28,7 @@ func checkDetailedDiffs(c Case, result cross.Result) (found []cross.Difference) 
 					Pulumi:    fmt.Sprint(at.entries, " from ", at.stored, " to ", at.program),
 				})
 			}}
-			audit.resource(c.RootAt(i), tf, pu, strings.Contains(c.HCL(i), "ignore_changes"))
+			audit.resource(spelled(c.RootAt(i), pu.Shape), tf, pu, strings.Contains(c.HCL(i), "ignore_changes"))
 		}
 		if len(found) > 0 {
 			break
@@ -199,7 +199,7 @@ func (a audit) part(p position, key string) {
 
 // whole checks an entry's kind, and that it does not stand for parts that could have been named.
 func (a audit) whole(p position) {
-	secret := p.stored != nil && p.stored.secret || p.program != nil && p.program.secret || p.field.Is.Any(Sensitive)
+	secret := p.stored != nil && p.stored.secret || p.program != nil && p.program.secret || p.field.Is.Any(Sensitive|Concealed)
 	unspellable := slices.ContainsFunc(slices.Concat(p.before.keys(), p.after.keys()), func(key string) bool {
 		return strings.HasSuffix(key, `\`) || key == ""
 	})

@@ -54,14 +54,21 @@ var foundWithFramework = []Case{{
 	Steps:  []Step{{Body: "tag = {}\n"}, {Body: "tag = unknown({a = 1})\nlifecycle {\n  ignore_changes = [tag]\n}\n"}},
 }}
 
+// cutShortBy has the cases that are not compared to their end.
+var cutShortBy = map[string]cross.Intended{
+	"change_hidden_behind_an_unknown": cross.PreviewNotBinding,
+	"ignored_field_of_a_new_block":    cross.IgnoredValue,
+	"ignored_map_is_unknown":          cross.IgnoredValue,
+}
+
 func TestSDKCasesThatOnceDiffered(t *testing.T) { withSDK.wantAlike(t, foundWithSDK) }
 
 func TestFrameworkCasesThatOnceDiffered(t *testing.T) { withFramework.wantAlike(t, foundWithFramework) }
 
 func (d dialect) wantAlike(t *testing.T, cases []Case) {
 	for i, result := range d.run(t, cases) {
-		if result.Report() != "" {
-			t.Errorf("%s: %s", cases[i].Name, result.Report())
+		if result.Report() != "" || result.CutBy != cutShortBy[cases[i].Name] {
+			t.Errorf("%s: %s%s", cases[i].Name, result.Report(), result.Shortfall())
 		}
 	}
 }
@@ -70,7 +77,7 @@ func TestIgnoringEverythingIsTerraformsAll(t *testing.T) {
 	c := Case{Name: "all", Steps: []Step{{}}, Fields: []*Field{
 		{Name: "name", Kind: String, Is: Optional}, {Name: "zone", Kind: String, Is: Optional | Computed}, {Name: "arn", Kind: String, Is: Computed},
 	}}
-	pkg := &bridge.Package{Name: Prefix, Version: "1.0.0", Upstream: withSDK.provider(0, []Case{c})}
+	pkg := &bridge.Package{Name: Prefix, Version: "1.0.0", Upstream: withSDK.provider(t, 0, []Case{c})}
 	var steps []cross.Step
 	for _, name := range []string{"a", "b"} {
 		c.Steps[0].Body = fmt.Sprintf("name = %q\nlifecycle {\n  ignore_changes = all\n}\n", name)
@@ -81,7 +88,7 @@ func TestIgnoringEverythingIsTerraformsAll(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if report := results[0].Report(); report != "" {
+	if report := results[0].Report() + results[0].Shortfall(); report != "" {
 		t.Error(report)
 	}
 }

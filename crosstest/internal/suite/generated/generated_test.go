@@ -8,16 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
-	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/crosstest/internal/cross"
 	. "github.com/planbridge/planbridge/internal/fixture/casegen"
-	"github.com/planbridge/planbridge/internal/fixture/casegen/framework"
-	"github.com/planbridge/planbridge/prc"
-	"github.com/planbridge/planbridge/prc/protocol"
-	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 
 var (
@@ -28,24 +20,17 @@ var (
 	shrinkFlag = flag.Int("shrink", 1, "how many failing cases to shrink")
 )
 
-// dialect is a library that providers are written with.
-type dialect struct {
-	draw     func(seed int) Case
-	provider func(step int, cases []Case) prc.Provider
-}
-
-var (
-	withSDK = dialect{SDK, func(step int, cases []Case) prc.Provider {
-		return sdkv2.New(func() *schema.Provider { return SDKProvider(step, cases...) })
-	}}
-	withFramework = dialect{Framework, func(step int, cases []Case) prc.Provider {
-		return protocol.New6(func() tfprotov6.ProviderServer { return framework.Server(step, cases...) })
-	}}
-)
-
-func TestGeneratedSDKCases(t *testing.T) { withSDK.runSeeds(t, "0-499") }
+func TestGeneratedSDKCases(t *testing.T) { withSDK.runSeeds(t, "0-399") }
 
 func TestGeneratedFrameworkCases(t *testing.T) { withFramework.runSeeds(t, "0-124") }
+
+func TestGeneratedExecutablesOnProtocol5(t *testing.T) {
+	withSDK.asExecutable(t).runSeeds(t, "10000-10024")
+}
+
+func TestGeneratedExecutablesOnProtocol6(t *testing.T) {
+	withFramework.asExecutable(t).runSeeds(t, "10000-10024")
+}
 
 func seeds(t *testing.T, usual string) (all []int) {
 	if *seedsFlag != "" {
@@ -72,7 +57,7 @@ func (d dialect) runSeeds(t *testing.T, usual string) {
 		}
 		return
 	}
-	total, shrunk := tally{intended: map[cross.Intended]int{}}, 0
+	total, shrunk := tally{intended: map[cross.Intended]int{}, cutBy: map[cross.Intended]int{}}, 0
 	for batch := range slices.Chunk(seeds(t, usual), *batchFlag) {
 		cases := make([]Case, len(batch))
 		for i, seed := range batch {
@@ -100,6 +85,10 @@ func (d dialect) runSeeds(t *testing.T, usual string) {
 	if total.cases >= 100 && total.accepted*100 < total.cases*85 {
 		t.Errorf("Terraform accepted too few cases: %s", total)
 	}
+	// Nor would a filter that ends most cases early.
+	if cut := total.cutShort(); cut > 3+total.cases*mostCutShort/100 {
+		t.Errorf("%d cases were cut short, which is too many: %s", cut, total)
+	}
 	if total.random > 2+total.cases/500 {
 		t.Errorf("too many cases are random for that to be the SDK's doing: %s", total)
 	}
@@ -117,9 +106,19 @@ func random(result cross.Result) bool {
 	return i >= 0 && anAnswer.MatchString(result.Differences[i].Where) && !slices.Contains(result.Intended, cross.IgnoredValue)
 }
 
+// mostCutShort is in percent of the cases.
+const mostCutShort = 2
+
 type tally struct {
-	cases, accepted, different, random, steps, diffs int
-	intended                                         map[cross.Intended]int
+	cases, accepted, whole, different, random, steps, diffs, refreshes int
+	intended, cutBy                                                    map[cross.Intended]int
+}
+
+func (t tally) cutShort() (count int) {
+	for _, n := range t.cutBy {
+		count += n
+	}
+	return count
 }
 
 func (t *tally) add(c Case, result cross.Result) {
@@ -128,13 +127,19 @@ func (t *tally) add(c Case, result cross.Result) {
 		t.random++
 	} else if len(result.Differences) > 0 {
 		t.different++
+	} else if result.CutShort > 0 {
+		t.cutBy[result.CutBy]++
+	} else if result.Rejected == "" {
+		t.whole++
 	}
 	accepted := true
 	for i, step := range result.Terraform.Steps {
 		if accepted = accepted && step.Error() == ""; i >= result.Previews {
 			continue
 		}
-		t.steps++
+		if t.steps++; c.Steps[i].Refresh {
+			t.refreshes++
+		}
 		if change := step.Plan.Resource(c.Address()).Change; change != nil && (change.Change.Actions.Update() || change.Change.Actions.Replace()) {
 			t.diffs++
 		}
@@ -148,30 +153,33 @@ func (t *tally) add(c Case, result cross.Result) {
 }
 
 func (t tally) String() string {
-	return fmt.Sprintf("%d cases, %d accepted by Terraform, %d different; %d steps, %d updates and replacements; %d random; intended: %v",
-		t.cases, t.accepted, t.different, t.steps, t.diffs, t.random, t.intended)
+	return fmt.Sprintf("%d cases, %d accepted by Terraform, %d compared to their end, %d different, %d random, %d cut short %v; "+
+		"%d steps, %d updates and replacements, %d refreshes; intended: %v",
+		t.cases, t.accepted, t.whole, t.different, t.random, t.cutShort(), t.cutBy, t.steps, t.diffs, t.refreshes, t.intended)
 }
 
-// run cross-tests cases in one batch. A detailed diff that belies Terraform's plan is a difference too.
+// run cross-tests cases in one batch. A detailed diff that belies Terraform's plan is a difference too, and so
+// is an output that the case's flags make secret and the bridge does not.
 func (d dialect) run(t *testing.T, cases []Case) []cross.Result {
-	var packages [MaxSteps]bridge.Package
-	for step := range packages {
-		packages[step] = bridge.Package{Name: Prefix, Version: "1.0.0", Upstream: d.provider(step, cases)}
-	}
+	shared := d.packages(t, slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return len(c.Settings) > 0 }))
 	batch := make([]cross.Case, len(cases))
 	for i, c := range cases {
-		batch[i].Name = c.Name
+		packages := shared
+		if len(c.Settings) > 0 {
+			packages = d.packages(t, cases[i:i+1])
+		}
+		batch[i] = cross.Case{Name: c.Name, Secrets: c.Secrets()}
 		for step := range c.Steps {
-			batch[i].Steps = append(batch[i].Steps, cross.Step{Package: &packages[step], HCL: c.HCL(step), Refresh: c.Steps[step].Refresh})
+			batch[i].Steps = append(batch[i].Steps, cross.Step{Package: packages[step], HCL: c.HCL(step), Refresh: c.Steps[step].Refresh})
 		}
 	}
-	results, err := cross.Run(t.Context(), cross.Options{Stateless: true, SkipReplan: !*replanFlag}, batch)
+	results, err := cross.Run(t.Context(), cross.Options{Stateless: true, SkipReplan: !*replanFlag, ReplanLast: true}, batch)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for i, c := range cases {
 		if len(results[i].Differences) == 0 {
-			results[i].Differences = checkDetailedDiffs(c, results[i])
+			results[i].Differences = append(checkSecrets(c, results[i]), checkDetailedDiffs(c, results[i])...)
 		}
 	}
 	return results
@@ -200,7 +208,7 @@ func report(c Case, result cross.Result) string {
 	if len(result.Differences) > 0 {
 		d := result.Differences[0]
 		preview := result.Pulumi.Steps[d.Step-1].Plan.Resource(c.Address())
-		text += fmt.Sprint("\ndetailed diff: ", entriesOf(c.RootAt(d.Step-1), preview))
+		text += fmt.Sprint("\ndetailed diff: ", entriesOf(spelled(c.RootAt(d.Step-1), preview.Shape), preview))
 		if change := result.Terraform.Steps[d.Step-1].Plan.Resource(c.Address()).Change; change != nil {
 			text += fmt.Sprint("\nTerraform's causes of replacement: ", change.Change.ReplacePaths)
 		}

@@ -33,6 +33,9 @@ func TestGeneratedGraphsLoseNothingThatTerraformKeeps(t *testing.T) {
 		}
 		t.Logf("up to seed %d: %+v", batch[len(batch)-1], total)
 	}
+	if total.cutShort > 3+total.cases/15 {
+		t.Errorf("too many graphs were cut short: %+v", total)
+	}
 	// Keeping every dependent would lose nothing either.
 	if total.cases >= graphsInABatch && (total.deletedAhead < total.deletedLater/2 || total.keptByBoth == 0) {
 		t.Errorf("too few dependents are deleted ahead of their parents, or none is kept: %+v", total)

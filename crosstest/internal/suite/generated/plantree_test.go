@@ -149,13 +149,26 @@ func inside(f *Field, key string) *Field {
 	return anyValue
 }
 
+// spelled returns a copy of a field with the bridge's names, which is Single where the bridge flattens.
+func spelled(f *Field, node *shape.Node) *Field {
+	if f == nil || node == nil {
+		return f
+	}
+	copied := &Field{Name: f.Name, Property: node.Name, Kind: f.Kind, Is: f.Is &^ Single, Elem: spelled(f.Elem, node.Elem)}
+	if node.Flatten {
+		copied.Is |= Single
+	}
+	for _, field := range f.Fields {
+		copied.Fields = append(copied.Fields, spelled(field, node.Attribute(field.Name)))
+	}
+	return copied
+}
+
 // terraformKey respells a key of a Pulumi value.
 func terraformKey(f *Field, key string) string {
-	for _, spell := range []func(string) string{strings.Clone, shape.Plural} {
-		for _, field := range f.Fields {
-			if f.Kind == Object && shape.Camel(spell(field.Name)) == key {
-				return field.Name
-			}
+	for _, field := range f.Fields {
+		if f.Kind == Object && field.Property == key {
+			return field.Name
 		}
 	}
 	return key
