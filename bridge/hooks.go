@@ -3,6 +3,7 @@ package bridge
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/planbridge/planbridge/bridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/tf/diag"
@@ -53,12 +54,13 @@ func (c *resourceCall) onPlan() func(prior, config, planned normalize.Value) (no
 		if err == nil && changed.IsMap() && (changed == prior || changed == planned) {
 			return changed, nil
 		}
-		return c.fitHookResult("OnPlan", changed, err)
+		return c.fitHookResult("OnPlan", changed, err, planned, prior)
 	}
 }
 
 // fitHookResult gives what a hook returned the schema's types. A provider would take a null plan for a delete.
-func (c *resourceCall) fitHookResult(hook string, result normalize.Value, err error) (normalize.Value, error) {
+// An attribute that is as the hook was given it stays so, since SDKv2 can plan null for a collection of blocks.
+func (c *resourceCall) fitHookResult(hook string, result normalize.Value, err error, given ...normalize.Value) (normalize.Value, error) {
 	if err != nil {
 		return normalize.Null(), err
 	}
@@ -71,5 +73,11 @@ func (c *resourceCall) fitHookResult(hook string, result normalize.Value, err er
 			Summary: fmt.Sprintf("the %s hook returned a value that is not a %s", hook, misfit.Want), Path: misfit.Path,
 		}}
 	}
-	return normalize.Blocks(c.resource.Schema(), normalize.Value(fitted)), err
+	filled := tfvalue.Value(normalize.Blocks(c.resource.Schema(), normalize.Value(fitted)))
+	return normalize.Value(filled.MapElems(func(i int, attribute tfvalue.Value) tfvalue.Value {
+		if slices.ContainsFunc(given, func(v normalize.Value) bool { return v.IsMap() && tfvalue.Value(v).At(i).Equal(fitted.At(i)) }) {
+			return fitted.At(i)
+		}
+		return attribute
+	})), err
 }

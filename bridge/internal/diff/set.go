@@ -207,7 +207,14 @@ func weight(configured tfvalue.Value) int {
 	for _, elem := range configured.Elems() {
 		count += weight(elem)
 	}
+	if count == 0 && hasElements(configured) {
+		return 1 // blocks that set nothing still say more than no blocks
+	}
 	return count
+}
+
+func hasElements(v tfvalue.Value) bool {
+	return v.Len() > 0 && (v.Kind() == tfschema.List || v.Kind() == tfschema.Set)
 }
 
 // agreement counts the values that an element of the program sets and a planned one has too.
@@ -218,6 +225,16 @@ func agreement(configured, planned tfvalue.Value) int {
 		}
 		return 0
 	}
+	count := partsAgreement(configured, planned)
+	if count == 0 && hasElements(configured) && hasElements(planned) && !slices.ContainsFunc(configured.Elems(), setsAnything) {
+		return 1
+	}
+	return count
+}
+
+func setsAnything(configured tfvalue.Value) bool { return weight(configured) > 0 }
+
+func partsAgreement(configured, planned tfvalue.Value) int {
 	if configured.Kind() == tfschema.Set {
 		return setAgreement(configured, planned)
 	}

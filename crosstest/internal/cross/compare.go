@@ -67,7 +67,7 @@ func (c *comparison) compareStep(tf, pu trace.Step) {
 			break
 		}
 	}
-	if !c.sameOutcome("preview", tf.Plan, pu.Plan) {
+	if c.repeatCountedOnce(tf.Plan, pu.Plan) || !c.sameOutcome("preview", tf.Plan, pu.Plan) {
 		return
 	}
 	if tf.Plan.Error() == "" {
@@ -93,7 +93,7 @@ func (c *comparison) compareRuns(tf, pu trace.Step) {
 		for _, c.address = range c.member.Addresses {
 			c.stored(false, slices.Concat(tf.Plan.Resource(c.address).Calls, tf.Apply.Resource(c.address).Calls),
 				slices.Concat(pu.Plan.Resource(c.address).Calls, pu.Apply.Resource(c.address).Calls))
-			if c.nothingToKeep(tf.Plan.Resource(c.address), pu.Plan.Resource(c.address)) {
+			if c.nothingToKeep(tf.Plan.Resource(c.address), pu.Plan.Resource(c.address)) || c.timeoutsAlone(tf, pu) {
 				c.Previews = c.step
 				return
 			}

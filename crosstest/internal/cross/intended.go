@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,6 +40,7 @@ const (
 	SparedByKnownValue Intended = "A replacement is decided again once its values are known"
 	SecrecyOnly        Intended = "A change of secrecy alone is an update by each tool's own rule"
 	SuccessorSpared    Intended = "An old object with the new one's ID is not deleted"
+	RepeatCountedOnce  Intended = "A repeated block of a set counts once"
 	HarmlessDrift      Intended = "Drift that no update would undo is not reported"
 	PreviewNotBinding  Intended = "A preview does not bind the update"
 )
@@ -70,6 +72,58 @@ func (c *comparison) timeoutsOption(call *trace.Call, field string, path tfvalue
 	otherTimeout := strings.HasSuffix(field, "Private") && path[0].Key == sdkprivate.TimeoutsKey &&
 		(call.Method == trace.Plan || len(path) > 1 && path[1].Key != call.Operation())
 	return c.excuse(TimeoutsOption, otherTimeout || path[0].Key == "timeouts")
+}
+
+// timeoutsAlone reports whether a step changes the timeouts block, and the provider plans no change without it.
+func (c *comparison) timeoutsAlone(tf, pu trace.Step) bool {
+	theirs, previewed := tf.Plan.Resource(c.address).Of(trace.Plan), pu.Plan.Resource(c.address).Of(trace.Plan)
+	final := last(pu.Apply.Resource(c.address).Of(trace.Plan))
+	if len(theirs) == 0 || len(previewed) == 0 || len(final) == 0 || !theirs[0].Timeouts || theirs[0].Operation() != "update" {
+		return false
+	}
+	timeouts := func(field string) string {
+		block, _ := valueAt(theirs[0].Field(field).Value(), tfvalue.Path{}.Key("timeouts"))
+		return lens{}.look(block, false).text
+	}
+	return c.cutShort(TimeoutsOption, timeouts(trace.Config) != timeouts(trace.PriorState) && pu.Apply.Error() == "" && isEmpty(final[0]) &&
+		c.alike(theirs[0], previewed[0], trace.Config) && c.alike(theirs[0], previewed[0], trace.PriorState))
+}
+
+func isEmpty(plan *trace.Call) bool {
+	return plan.State.Value().RawEquals(plan.Field(trace.PriorState).Value())
+}
+
+var tooManyBlocks = regexp.MustCompile(`^Too many (\w+) blocks: No more than (\d+) `)
+
+// repeatCountedOnce reports whether Terraform alone refuses a step, for the number of blocks in a set that
+// has few enough once its repeats are merged.
+func (c *comparison) repeatCountedOnce(tf, pu *trace.Phase) bool {
+	if tf.Error() == "" || pu == nil || pu.Error() != "" {
+		return false
+	}
+	return c.cutShort(RepeatCountedOnce, !slices.ContainsFunc(tf.Errors, func(message string) bool {
+		found := tooManyBlocks.FindStringSubmatch(message)
+		if found == nil {
+			return true
+		}
+		most, _ := strconv.Atoi(found[2]) // the pattern takes only digits
+		return !hasSmallSet(pu, found[1], most)
+	}))
+}
+
+// hasSmallSet reports whether a configuration has a set of a name, with some elements but no more than most.
+func hasSmallSet(phase *trace.Phase, name string, most int) bool {
+	for _, r := range phase.Resources {
+		for _, validation := range r.Of(trace.Validate) {
+			for path, v := range cty.DeepValues(validation.Field(trace.Config).Value()) {
+				if len(path) > 0 && path[len(path)-1] == (cty.GetAttrStep{Name: name}) &&
+					v.Type().IsSetType() && v.IsKnown() && !v.IsNull() && v.LengthInt() > 0 && v.LengthInt() <= most {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // ignoredValue allows what is at or below an ignored path, in a call for which Terraform uses
@@ -209,12 +263,22 @@ func (c *comparison) sparedByKnownValue(tf, pu trace.Step) bool {
 		}))
 }
 
-// failsWithKnownValue reports whether the provider's plan for the old object failed once the values were known.
-// Terraform does not make that plan.
+// failsWithKnownValue reports whether Pulumi stopped before the delete of a replacement, once its values were known:
+// the provider failed the plan for the old object, which Terraform does not make, or Terraform failed alike after
+// its delete.
 func (c *comparison) failsWithKnownValue(tf, pu trace.Step) bool {
-	again := c.plannedAgain(tf, pu)
-	return c.cutShort(SparedByKnownValue, again != nil && pu.Apply.Error() != "" && len(pu.Apply.Resource(c.address).Of(trace.Plan)) == 1 &&
-		c.pulumiFailure(pu.Apply).unexplainedBy(append(c.pulumiLens.texts(again.Errors), "Provider produced invalid plan")) == "")
+	previewed, applied := pu.Plan.Resource(c.address), pu.Apply.Resource(c.address)
+	if !previewed.Unknowns || !previewed.Action.Replaces() || pu.Apply.Error() == "" || len(applied.Of(trace.Apply)) > 0 {
+		return false
+	}
+	var reasons []string
+	if operations(tf.Apply.Resource(c.address).Of(trace.Apply)) == "delete" {
+		reasons = c.terraformLens.texts(tf.Apply.Errors)
+	}
+	if again := c.plannedAgain(tf, pu); again != nil && len(applied.Of(trace.Plan)) == 1 {
+		reasons = slices.Concat(reasons, c.pulumiLens.texts(again.Errors), []string{"Provider produced invalid plan"})
+	}
+	return c.cutShort(SparedByKnownValue, c.pulumiFailure(pu.Apply).unexplainedBy(reasons) == "")
 }
 
 // plannedAgain returns the update's plan for an old object that both previews replace with unknown values, or nil.
@@ -283,7 +347,7 @@ func (c *comparison) hiddenUntilKnown(tf, pu trace.Step) bool {
 	planned, applied := tf.Plan.Resource(c.address), pu.Apply.Resource(c.address)
 	empty, plans := planned.Action == trace.None || onlyMarksMove(planned), applied.Of(trace.Plan)
 	return c.cutShort(PreviewNotBinding, pu.Plan.Resource(c.address).Unknowns && empty && len(applied.Of(trace.Apply)) > 0 &&
-		len(plans) > 0 && !plans[0].State.Value().RawEquals(plans[0].Field(trace.PriorState).Value()))
+		len(plans) > 0 && !isEmpty(plans[0]))
 }
 
 // harmlessDrift reports whether a refresh shows nothing after the provider has planned no change for what it read.

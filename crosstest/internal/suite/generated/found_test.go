@@ -27,7 +27,39 @@ var foundWithSDK = []Case{{
 	Name:   "change_hidden_behind_an_unknown",
 	Fields: []*Field{{Name: "zone", Kind: Set, Is: Optional | Computed, Elem: &Field{Kind: Int}}},
 	Steps:  []Step{{Body: "zone = [1]\n"}, {Body: "zone = unknown([2])\n"}},
+}, {
+	Name: "hook_leaves_a_null_block_alone", Is: Hooked,
+	Fields: []*Field{{Name: "index", Kind: List, Is: Optional | Block, Elem: &Field{Kind: Object, Fields: []*Field{
+		{Name: "rule", Kind: Set, Is: Optional | Block | Hashed, Elem: &Field{Kind: Object, Fields: []*Field{
+			{Name: "port", Kind: List, Is: Optional | Block, Elem: &Field{Kind: Object, Fields: []*Field{{Name: "tag", Kind: String, Is: Optional}}}},
+		}}},
+	}}}},
+	Steps: []Step{{Body: "index {\n rule {}\n rule {}\n}\nindex {\n dynamic \"rule\" {\n for_each = unknown([0])\n content {}\n }\n}\n"}},
+}, {
+	Name: "timeouts_change_alone", Is: Timeouts,
+	Fields: []*Field{{Name: "name", Kind: String, Is: Optional}},
+	Steps:  []Step{{}, {Body: "timeouts {\n  delete = \"90s\"\n}\n"}, {Destroy: true}},
+}, {
+	Name:   "known_value_is_invalid",
+	Fields: []*Field{{Name: "zone", Kind: List, Is: Optional | ForceNew | AtMostTwo, Elem: &Field{Kind: Int}}},
+	Steps:  []Step{{}, {Body: "zone = unknown([1, 2, 3])\n"}},
+}, {
+	Name: "element_with_empty_blocks_is_told_from_one_with_none",
+	Fields: []*Field{{Name: "rule", Kind: Set, Is: Optional | Block, Elem: &Field{Kind: Object, Fields: []*Field{
+		{Name: "child", Kind: Set, Is: Optional | Computed | Block, Elem: &Field{Kind: Object, Fields: []*Field{
+			{Name: "status", Kind: Set, Is: Required, Elem: &Field{Kind: String}},
+		}}},
+	}}}},
+	Steps: []Step{{Body: ruleWithAChild}, {Body: "rule {}\n" + ruleWithAChild}},
+}, {
+	Name: "repeated_block",
+	Fields: []*Field{{Name: "rule", Kind: Set, Is: Optional | Block | AtMostTwo, Elem: &Field{Kind: Object, Fields: []*Field{
+		{Name: "port", Kind: Int, Is: Optional},
+	}}}},
+	Steps: []Step{{Body: "rule {}\nrule {}\nrule {\n  port = 1\n}\n"}},
 }}
+
+const ruleWithAChild = "rule {\n  child {\n    status = []\n  }\n}\n"
 
 const ignoredRule = "rule {\n  port = 1\n}\nlifecycle {\n  ignore_changes = [rule]\n}\n"
 
@@ -58,6 +90,9 @@ var foundWithFramework = []Case{{
 var cutShortBy = map[string]cross.Intended{
 	"change_hidden_behind_an_unknown": cross.PreviewNotBinding,
 	"ignored_field_of_a_new_block":    cross.IgnoredValue,
+	"repeated_block":                  cross.RepeatCountedOnce,
+	"timeouts_change_alone":           cross.TimeoutsOption,
+	"known_value_is_invalid":          cross.SparedByKnownValue,
 	"ignored_map_is_unknown":          cross.IgnoredValue,
 }
 

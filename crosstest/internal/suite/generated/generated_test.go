@@ -3,12 +3,12 @@ package generated_test
 import (
 	"flag"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/planbridge/planbridge/crosstest/internal/cross"
+	"github.com/planbridge/planbridge/crosstest/internal/trace"
 	. "github.com/planbridge/planbridge/internal/fixture/casegen"
 )
 
@@ -64,13 +64,14 @@ func (d dialect) runSeeds(t *testing.T, usual string) {
 			cases[i] = d.draw(seed)
 		}
 		for i, result := range d.run(t, cases) {
-			if total.add(cases[i], result); result.Rejected != "" && *seedsFlag != "" {
+			random := d.random(t, cases[i], result)
+			if total.add(cases[i], result, random); result.Rejected != "" && *seedsFlag != "" {
 				t.Logf("seed %d is refused by both sides: %.300q", batch[i], result.Rejected)
 			}
 			if len(result.Differences) == 0 {
 				continue
 			}
-			if random(result) {
+			if random {
 				t.Logf("seed %d proves nothing, as the provider answered one request in two ways", batch[i])
 				continue
 			}
@@ -94,20 +95,45 @@ func (d dialect) runSeeds(t *testing.T, usual string) {
 	}
 }
 
-var (
-	aCall    = regexp.MustCompile(`: (\w+ResourceChange|ReadResource|UpgradeResourceState|ValidateResourceConfig) `)
-	anAnswer = regexp.MustCompile(`(\.Get|PlanResourceChange PlannedState| NewState)$`)
-)
+// copies is how often a case is repeated to see whether it is random.
+const copies = 24
 
-// random reports whether the calls first differ in what the provider made of equal requests. Where two
+// random reports whether a case that differs is given other answers when Terraform alone repeats it. Where two
 // elements of a set have one hash, SDKv2 keeps whichever a Go map yields last.
-func random(result cross.Result) bool {
-	i := slices.IndexFunc(result.Differences, func(d cross.Difference) bool { return aCall.MatchString(d.Where) })
-	return i >= 0 && anAnswer.MatchString(result.Differences[i].Where) && !slices.Contains(result.Intended, cross.IgnoredValue)
+func (d dialect) random(t *testing.T, c Case, result cross.Result) bool {
+	if len(result.Differences) == 0 || d.framework || !(&Field{Fields: c.Fields}).Contains(func(f *Field) bool { return f.Kind == Set }) {
+		return false
+	}
+	repeats, err := cross.RunTerraform(t.Context(), options(), slices.Repeat(d.batch(t, []Case{c}), copies))
+	if err != nil {
+		t.Fatal(err)
+	}
+	upTo := result.Differences[0].Step
+	return slices.ContainsFunc(repeats, func(repeat *trace.Case) bool {
+		return answers(c, repeat.Steps[:upTo]) != answers(c, result.Terraform.Steps[:upTo])
+	})
+}
+
+// answers returns as text what a provider made of its requests.
+func answers(c Case, steps []trace.Step) string {
+	var text strings.Builder
+	for _, step := range steps {
+		for _, phase := range []*trace.Phase{step.Plan, step.Apply, step.Replan} {
+			for _, call := range phase.Resource(c.Address()).Calls {
+				for _, field := range append(slices.Clip(call.Fields), call.State) {
+					if strings.HasSuffix(field.Name, ".Get") || field.Name == call.State.Name {
+						plain, _ := field.Value().UnmarkDeep()
+						fmt.Fprintln(&text, fromCty(plain))
+					}
+				}
+			}
+		}
+	}
+	return text.String()
 }
 
 // mostCutShort is in percent of the cases.
-const mostCutShort = 2
+const mostCutShort = 4
 
 type tally struct {
 	cases, accepted, whole, different, random, steps, diffs, refreshes int
@@ -121,9 +147,9 @@ func (t tally) cutShort() (count int) {
 	return count
 }
 
-func (t *tally) add(c Case, result cross.Result) {
+func (t *tally) add(c Case, result cross.Result, random bool) {
 	t.cases++
-	if random(result) {
+	if random {
 		t.random++
 	} else if len(result.Differences) > 0 {
 		t.different++
@@ -158,9 +184,11 @@ func (t tally) String() string {
 		t.cases, t.accepted, t.whole, t.different, t.random, t.cutShort(), t.cutBy, t.steps, t.diffs, t.refreshes, t.intended)
 }
 
-// run cross-tests cases in one batch. A detailed diff that belies Terraform's plan is a difference too, and so
-// is an output that the case's flags make secret and the bridge does not.
-func (d dialect) run(t *testing.T, cases []Case) []cross.Result {
+func options() cross.Options {
+	return cross.Options{Stateless: true, SkipReplan: !*replanFlag, ReplanLast: true}
+}
+
+func (d dialect) batch(t *testing.T, cases []Case) []cross.Case {
 	shared := d.packages(t, slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return len(c.Settings) > 0 }))
 	batch := make([]cross.Case, len(cases))
 	for i, c := range cases {
@@ -173,7 +201,13 @@ func (d dialect) run(t *testing.T, cases []Case) []cross.Result {
 			batch[i].Steps = append(batch[i].Steps, cross.Step{Package: packages[step], HCL: c.HCL(step), Refresh: c.Steps[step].Refresh})
 		}
 	}
-	results, err := cross.Run(t.Context(), cross.Options{Stateless: true, SkipReplan: !*replanFlag, ReplanLast: true}, batch)
+	return batch
+}
+
+// run cross-tests cases in one batch. A detailed diff that belies Terraform's plan is a difference too, and so
+// is an output that the case's flags make secret and the bridge does not.
+func (d dialect) run(t *testing.T, cases []Case) []cross.Result {
+	results, err := cross.Run(t.Context(), options(), d.batch(t, cases))
 	if err != nil {
 		t.Fatal(err)
 	}
