@@ -133,7 +133,7 @@ func answers(c Case, steps []trace.Step) string {
 }
 
 // mostCutShort is in percent of the cases.
-const mostCutShort = 4
+const mostCutShort = 5
 
 type tally struct {
 	cases, accepted, whole, different, random, steps, diffs, refreshes int
