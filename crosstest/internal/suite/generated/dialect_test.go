@@ -33,9 +33,7 @@ import (
 
 // dialect is a library that providers are written with, and a way to run them.
 type dialect struct {
-	framework bool
-	// executables is the folder for them, and empty if providers are embedded.
-	executables string
+	framework, executable bool
 }
 
 var withSDK, withFramework = dialect{}, dialect{framework: true}
@@ -43,8 +41,8 @@ var withSDK, withFramework = dialect{}, dialect{framework: true}
 func (d dialect) asExecutable(t *testing.T) dialect {
 	clitest.Tool(t, toolchain.Pulumi)
 	clitest.Tool(t, toolchain.Terraform)
-	d.executables = t.TempDir()
-	t.Setenv("XDG_CACHE_HOME", d.executables) // for the schemas, now that the tools are found
+	d.executable = true
+	t.Setenv("XDG_CACHE_HOME", t.TempDir()) // for the schemas, now that the tools are found
 	return d
 }
 
@@ -88,14 +86,12 @@ func TestMain(m *testing.M) {
 
 func (d dialect) provider(t *testing.T, step int, cases []Case) prc.Provider {
 	switch s := (served{d.framework, step, cases}); {
-	case d.executables != "":
+	case d.executable:
 		self, err := os.Executable()
-		clitest.Check(t, err)
-		folder, err := os.MkdirTemp(d.executables, "")
 		clitest.Check(t, err)
 		text, err := json.Marshal(s)
 		clitest.Check(t, err)
-		link := filepath.Join(folder, "terraform-provider-gen")
+		link := filepath.Join(t.TempDir(), "terraform-provider-gen")
 		clitest.Check(t, os.WriteFile(link+".json", text, 0o600))
 		clitest.Check(t, os.Symlink(self, link))
 		return binary.New(link)
@@ -153,7 +149,7 @@ func (d dialect) fieldOverrides(fields []*Field, parent string, inAttribute bool
 		if f.Is.Any(Respelled) {
 			o.Name = "my" + strings.ReplaceAll(f.Name, "_", "")
 		}
-		if f.Is.Any(Concealed) || d.executables != "" && !d.framework && f.Is.Any(Sensitive) && (inAttribute || f.Is.Any(Block)) {
+		if f.Is.Any(Concealed) || d.executable && !d.framework && f.Is.Any(Sensitive) && (inAttribute || f.Is.Any(Block)) {
 			o.Secret = override.Yes
 		}
 		if f.Is.Any(Unflattened) {
