@@ -129,7 +129,7 @@ func TestCompareFindsWhatTheUpstreamHasChanged(t *testing.T) {
 		})}
 	}
 	required, computed := &schema.Schema{Type: schema.TypeString, Required: true}, &schema.Schema{Type: schema.TypeString, Computed: true}
-	secret, flag := &schema.Schema{Type: schema.TypeString, Computed: true, Sensitive: true}, &schema.Schema{Type: schema.TypeBool, Optional: true}
+	flag := &schema.Schema{Type: schema.TypeBool, Optional: true}
 	nested := func(a *schema.Schema) kennelFields { return kennelFields{"toy": kennelBlocks(1, kennelFields{"a": a})} }
 	for want, c := range map[string]struct {
 		before, after Package
@@ -146,7 +146,6 @@ func TestCompareFindsWhatTheUpstreamHasChanged(t *testing.T) {
 		"a now forces a replacement":                     {release(kennelFields{"a": kennelText()}, nil), release(kennelFields{"a": kennelFixedText()}, nil), 0},
 		"getDog took no arguments and now takes a":       {release(nil, nil), release(nil, kennelFields{"a": flag}), 1},
 		"a is a new argument":                            {release(nil, kennelFields{"b": flag}), release(nil, kennelFields{"a": flag, "b": flag}), 0},
-		"PlainDataSources = true":                        {release(nil, kennelFields{"a": secret}), release(nil, kennelFields{"a": secret}), 1},
 		"getDog: a is now optional, which makes it a pointer": {
 			release(nil, kennelFields{"a": required}), release(nil, kennelFields{"a": {Type: schema.TypeString, Optional: true, Computed: true}}), 1,
 		},
@@ -154,6 +153,24 @@ func TestCompareFindsWhatTheUpstreamHasChanged(t *testing.T) {
 		clitest.Check(t, os.WriteFile("before.json", []byte(wantCommand(t, c.before, []string{"schema"}, 0)), 0o644))
 		wantCommand(t, c.after, []string{"compare", "before.json"}, c.status, want)
 	}
+}
+
+func TestOnlyThePeerIsTakenToReturnNoSecretsAndToCreateFirst(t *testing.T) {
+	t.Chdir(t.TempDir())
+	pkg, args := Package{Upstream: sdkv2.New(func() *schema.Provider {
+		return &schema.Provider{
+			ResourcesMap:   map[string]*schema.Resource{"pet_dog": newKennel().resource(nil)},
+			DataSourcesMap: map[string]*schema.Resource{"pet_dog": {Schema: kennelFields{"pin": {Type: schema.TypeString, Computed: true, Sensitive: true}}}},
+		}
+	})}, []string{"compare", "before.json"}
+	ours := wantCommand(t, pkg, []string{"schema"}, 0)
+	clitest.Check(t, os.WriteFile("before.json", []byte(ours), 0o644))
+	wantFromKennel(t, "the report on our own schema", wantCommand(t, pkg, args, 0), "Nothing breaks.\n")
+
+	clitest.Check(t, os.WriteFile("before.json", []byte(strings.Replace(ours, "The provider's settings", "The provider type", 1)), 0o644))
+	wantCommand(t, pkg, args, 1, "getDog returns secrets as such", "PlainDataSources = true", "CreateFirstUnlessNamed = true")
+	pkg.PlainDataSources, pkg.CreateFirstUnlessNamed = true, true
+	wantFromKennel(t, "the report with both mends", wantCommand(t, pkg, args, 0), "Nothing breaks.\n")
 }
 
 func TestCompareNamesAFileThatItCannotUse(t *testing.T) {

@@ -3,6 +3,7 @@ package bridge
 import (
 	"maps"
 	"os"
+	"strconv"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -12,6 +13,7 @@ import (
 	"github.com/planbridge/planbridge/bridge/internal/limit"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/prc"
 )
@@ -119,6 +121,10 @@ func withEnvDefaults(root *shape.Node, fields prop.Fields) prop.Fields {
 	for _, field := range root.Fields {
 		for _, variable := range field.Override.Env {
 			if text := os.Getenv(variable); text != "" && prop.IsNull(prop.Plain(fields[field.Name])) {
+				// Providers and Pulumi's SDKs also take "True" from the environment, which HCL does not.
+				if truth, err := strconv.ParseBool(text); err == nil && field.Schema.Kind == tfschema.Bool && text != "0" && text != "1" {
+					text = strconv.FormatBool(truth)
+				}
 				fields = editable(fields)
 				fields[field.Name] = convert.Setting(field, structpb.NewStringValue(text))
 			}

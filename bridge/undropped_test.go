@@ -115,18 +115,19 @@ func TestAFunctionWithNoOtherArgumentTakesTimeoutsByAnOverride(t *testing.T) {
 
 func TestTerraformConfigReturnsTheSettingsInTerraformsSpelling(t *testing.T) {
 	t.Setenv("PET_TEST_RETRIES", "4")
-	number := &schema.Schema{Type: schema.TypeInt, Optional: true}
+	t.Setenv("PET_TEST_STRICT", "True")
+	number, flag := &schema.Schema{Type: schema.TypeInt, Optional: true}, &schema.Schema{Type: schema.TypeBool, Optional: true}
 	server := configuredPet(t, Package{
 		Upstream: newKennel().provider(kennelFields{
-			"max_retries": number, "account": number, "insecure": {Type: schema.TypeBool, Optional: true},
+			"max_retries": number, "account": number, "insecure": flag, "strict": flag,
 			"assume_role": kennelBlocks(1, kennelFields{"role_arn": kennelText()}), "vet": kennelBlocks(0, kennelFields{"name": kennelText()}),
 		}, nil),
-		Config: map[string]override.Field{"max_retries": {Env: []string{"PET_TEST_RETRIES"}}},
+		Config: map[string]override.Field{"max_retries": {Env: []string{"PET_TEST_RETRIES"}}, "strict": {Env: []string{"PET_TEST_STRICT"}}},
 	}, `{"account": "5422672358298775123", "assumeRole": "{\"roleArn\": \"keeper\"}"}`)
 
 	resp, err := server.Call(t.Context(), &pulumirpc.CallRequest{Tok: "pulumi:providers:pet/terraformConfig"})
 	clitest.Check(t, err)
-	shapetest.WantProperty(t, resp.GetReturn().GetFields()["result"], `{"max_retries": {"!": 4}, "insecure": {"!": null},
+	shapetest.WantProperty(t, resp.GetReturn().GetFields()["result"], `{"max_retries": {"!": 4}, "insecure": {"!": null}, "strict": {"!": true},
 		"account": {"!": "5422672358298775123"}, "assume_role": {"!": [{"role_arn": "keeper"}]}, "vet": {"!": []}}`)
 
 	if _, err := server.Call(t.Context(), &pulumirpc.CallRequest{Tok: "pulumi:providers:pet/other"}); err == nil ||

@@ -281,6 +281,21 @@ func TestAFetchedProviderKeepsAHostWithNoDot(t *testing.T) {
 	}
 }
 
+func TestTheFetchedExecutableIsTheOneThatTerraformWouldRun(t *testing.T) {
+	random, terraform := standIn(t, toolchain.RandomProvider), clitest.Tool(t, toolchain.Terraform)
+	m := newMirror(t)
+	m.publish(t, "localhost/acme/dice", "1.2.0", random)
+	// This CLI was built for another platform, and the package has notes whose name comes first.
+	m.moveTo(t, write(t, filepath.Join(t.TempDir(), "terraform"), fmt.Sprintf(`#!/bin/sh
+'%s' "$@" && cd "$TF_DATA_DIR"/providers/*/*/*/* && mv * other_arch && touch other_arch/terraform-provider-dice-notes.txt
+`, terraform)))
+	saved := add(t, "localhost/acme/dice").saved(t)
+	if saved.Platform != "other_arch" {
+		t.Errorf("saved %+v", saved)
+	}
+	clitest.Check(t, open(t, saved))
+}
+
 func TestAChangedExecutableIsRefusedWhereverItComesFrom(t *testing.T) {
 	random, terraform := standIn(t, toolchain.RandomProvider), clitest.Tool(t, toolchain.Terraform)
 	const address = "registry.terraform.io/hashicorp/random"

@@ -60,6 +60,14 @@ func shortTempDir(t *testing.T) string {
 	return folder
 }
 
+func TestAProviderStartsInATemporaryFolderAsLongAsTerraformTakes(t *testing.T) {
+	path, folder := samplePath(), shortTempDir(t)+"/x"
+	folder += strings.Repeat("x", max(0, 88-len(folder)))
+	seamtest.Must(0, os.Mkdir(folder, 0o700))
+	t.Setenv("TMPDIR", folder)
+	pidOf(t, seamtest.Start(t, binary.New(path)))
+}
+
 func TestTheProviderOutlivesTheThreadThatStartedItAndEndsAtClose(t *testing.T) {
 	path, started := samplePath(), make(chan *seamtest.Provider)
 	var thread int

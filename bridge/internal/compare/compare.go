@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/planbridge/planbridge/internal/pulumi/lock"
+	"github.com/planbridge/planbridge/internal/pulumi/pkgschema"
 	"github.com/planbridge/planbridge/internal/pulumi/published"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 )
@@ -53,6 +54,7 @@ func Schemas(old *published.Schema, now Build) ([]*Finding, error) {
 		return nil, err
 	}
 	c := &comparison{old: old, now: now.Schema, build: now, pairs: pairs, told: map[string]*Finding{}}
+	c.fromPeer = old.Provider.Description != pkgschema.ProviderDescription
 	c.generatesNames = c.mostNamesWereGenerated()
 	c.settingsOfSDKs()
 	c.provider(config)
@@ -64,7 +66,7 @@ func Schemas(old *published.Schema, now Build) ([]*Finding, error) {
 			c.member(token, old.Functions[token], c.now.Functions)
 		}
 	}
-	if !now.ChoseOrder && len(old.Resources) > 0 {
+	if c.fromPeer && !now.ChoseOrder && len(old.Resources) > 0 {
 		c.add(false, "a replacement deletes first, as in Terraform, where pulumi-terraform-bridge creates first", "CreateFirstUnlessNamed = true")
 	}
 	return c.findings, nil
@@ -74,6 +76,8 @@ type comparison struct {
 	old, now *published.Schema
 	build    Build
 	pairs    published.Pairs
+	// fromPeer says that the old schema is not planbridge's own, and so stands for pulumi-terraform-bridge's behaviour.
+	fromPeer bool
 	// generatesNames decides for the resources whose own schema does not tell.
 	generatesNames bool
 

@@ -145,8 +145,9 @@ func (c *comparison) requirements(at place, old, now side, field *shape.Node, lo
 		present("was an output that is always there and now may be absent, which changes its type", override.Yes)
 	case shown && now.isPresent && !old.isPresent:
 		present("was an output that may be absent and now is always there, which changes its type", override.No)
-	case !old.isValue || now.isValue || at.role == ofProvider: // whose types no program reads
-	case at.isTop() && (at.role == ofResource || !settable):
+	case !old.isValue || now.isValue || at.isTop() && (at.role != ofFunction || !settable):
+	case at.role == ofProvider:
+		c.tell(at, false, "is now optional in its type, which programs only write", "none is needed")
 	case at.role == ofFunction && shown && !at.isTop():
 		present("is now optional in its type, which makes it a pointer in Go", override.Yes)
 	default:

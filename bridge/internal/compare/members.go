@@ -49,7 +49,7 @@ func (c *comparison) member(token string, old published.Member, members map[stri
 	case token != current && !slices.Contains(t.Override.DeprecatedTokens, token) && token != t.Token:
 		c.add(true, fmt.Sprintf("%s, a deprecated name of %s, is gone%s", token, current, c.takenBy(token, t.Type)),
 			fmt.Sprintf("add %q to %s.DeprecatedTokens", token, overrideOf(t.Type))).
-			carrying(t.Type, func(carried *shape.Carried) { carried.DeprecatedTokens = append(carried.DeprecatedTokens, token) })
+			carrying(t.Type, func(carried *shape.Carried) { carried.DeprecatedTokens = withToken(carried.DeprecatedTokens, token) })
 		return
 	case token != current || slices.Contains(t.Override.DeprecatedTokens, token):
 		now = members[token]
@@ -91,12 +91,19 @@ func (f *Finding) carrying(t *shape.Type, change func(*shape.Carried)) {
 	})
 }
 
+func withToken(tokens []string, token string) []string {
+	if slices.Contains(tokens, token) {
+		return tokens
+	}
+	return append(tokens, token)
+}
+
 func (c *comparison) resource(token string, old, now published.Member, t *shape.Type) {
 	for _, alias := range old.Aliases {
 		if !slices.Contains(now.Aliases, alias) && alias != t.Token && c.pairs.Successors[token] == "" {
 			c.add(true, fmt.Sprintf("%s: the alias %s is gone, so a stack that holds that type would replace its objects", token, alias),
 				fmt.Sprintf("add %q to %s.Aliases", alias, overrideOf(t))).
-				carrying(t, func(carried *shape.Carried) { carried.Aliases = append(carried.Aliases, alias) })
+				carrying(t, func(carried *shape.Carried) { carried.Aliases = withToken(carried.Aliases, alias) })
 		}
 	}
 	_, class := shape.SplitToken(token)
@@ -125,7 +132,7 @@ func (c *comparison) arguments(token string, old, now published.Member, t *shape
 
 // plainCall is about Go's plain form of a function, which refuses a result with a secret in it.
 func (c *comparison) plainCall(token string, t *shape.Shape) {
-	if t.Kind != shape.DataSource || !t.Root.HasSecret || c.build.PlainDataSources {
+	if !c.fromPeer || t.Kind != shape.DataSource || !t.Root.HasSecret || c.build.PlainDataSources {
 		return
 	}
 	change := token + " returns secrets as such, so its plain form fails in Go and all of its Output form is secret"

@@ -37,12 +37,15 @@ func (d describer) config(root *surface.Object) configSpec {
 	return configSpec{inputs.Properties, inputs.Required}
 }
 
+// ProviderDescription also tells a schema of ours from another bridge's.
+const ProviderDescription = "The provider's settings, for resources that do not use the stack's configuration."
+
 // provider has only strings as outputs, since SDKs send every other setting as JSON text.
 func (d describer) provider(root *surface.Object) resourceSpec {
 	inputs := d.inputs(root)
 	spec := resourceSpec{
 		objectSpec:      objectSpec{Type: "object", Properties: properties{}},
-		Description:     "The provider's settings, for resources that do not use the stack's configuration.",
+		Description:     ProviderDescription,
 		InputProperties: inputs.Properties, RequiredInputs: inputs.Required,
 	}
 	for name, property := range inputs.Properties {

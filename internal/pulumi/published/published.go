@@ -38,6 +38,7 @@ type Member struct {
 	Methods map[string]string
 	// Arguments are a function's inputs in order, if it takes them by position.
 	Arguments          []string
+	Description        string
 	DeprecationMessage string
 	CSharpName         string
 }
@@ -82,14 +83,14 @@ func (m *Member) UnmarshalJSON(data []byte) error {
 		Inputs, Outputs                     *Object
 		Aliases                             []alias
 		Methods                             map[string]string
-		DeprecationMessage                  string
+		Description, DeprecationMessage     string
 	}
 	err := json.Unmarshal(data, &spec)
 	*m = Member{
 		Inputs:  *cmp.Or(spec.Inputs, &Object{Properties: spec.InputProperties, Required: spec.RequiredInputs}),
 		Outputs: *cmp.Or(spec.Outputs, &spec.Object),
 		Methods: spec.Methods, Arguments: spec.MultiArgumentInputs,
-		DeprecationMessage: spec.DeprecationMessage, CSharpName: spec.Language.CSharp.Name,
+		Description: spec.Description, DeprecationMessage: spec.DeprecationMessage, CSharpName: spec.Language.CSharp.Name,
 	}
 	for _, a := range spec.Aliases {
 		if a.Type != "" {

@@ -66,7 +66,8 @@ type leases struct {
 type lease struct {
 	server   seam.Server
 	typeName string
-	private  []byte
+	// private is the open's data. Terraform closes with that, whatever a renewal has returned since.
+	private []byte
 
 	stopRenewing context.CancelFunc
 	renewing     sync.WaitGroup
@@ -85,21 +86,21 @@ func (ls *leases) keep(ctx context.Context, l *lease, renewAt time.Time) {
 }
 
 func (l *lease) renew(ctx context.Context, at time.Time) error {
-	for !at.IsZero() {
+	for private := l.private; !at.IsZero(); {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-time.After(time.Until(at)):
 		}
 		resp, err := l.server.RenewEphemeralResource(ctx,
-			&tfprotov6.RenewEphemeralResourceRequest{TypeName: l.typeName, Private: l.private})
+			&tfprotov6.RenewEphemeralResourceRequest{TypeName: l.typeName, Private: private})
 		if err != nil {
 			return err
 		}
 		if err := diag.Report(ctx, resp.Diagnostics); err != nil {
 			return err
 		}
-		l.private, at = resp.Private, resp.RenewAt
+		private, at = resp.Private, resp.RenewAt
 	}
 	return nil
 }

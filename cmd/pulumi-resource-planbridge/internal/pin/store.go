@@ -59,7 +59,7 @@ func (p Pin) stored() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if p.Platform != thisPlatform {
+	if p.Platform != platformOf(executable) {
 		delivered, err := os.ReadFile(filepath.Join(p.folder(), checksumFile))
 		if err != nil {
 			return "", err
@@ -98,7 +98,8 @@ func install(ctx context.Context, p Pin) (Pin, error) {
 	if p.Checksum == "" {
 		p = arrived
 	}
-	if p.Platform == thisPlatform && arrived.Checksum != p.Checksum {
+	// Only the hashes vouch for another platform's executable.
+	if (p.Platform == arrived.Platform || len(p.Hashes) == 0) && arrived.Checksum != p.Checksum {
 		return p, fmt.Errorf("the copy of %s that was fetched is not the executable that was added: its checksum is %s, not %s",
 			p.describe(), arrived.Checksum, p.Checksum)
 	}

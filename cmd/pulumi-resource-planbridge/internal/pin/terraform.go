@@ -66,7 +66,7 @@ func terraformInit(ctx context.Context, dir string, want Pin) (Pin, error) {
 		return Pin{}, err
 	}
 	lock, err := os.ReadFile(filepath.Join(dir, lockFile))
-	arrived.Path, arrived.Hashes = "", lockedHash.FindAllString(string(lock), -1)
+	arrived.Path, arrived.Platform, arrived.Hashes = "", platformOf(executable), lockedHash.FindAllString(string(lock), -1)
 	return arrived, err
 }
 
@@ -87,11 +87,19 @@ func writeModule(dir string, p Pin) error {
 	return os.WriteFile(filepath.Join(dir, lockFile), lock, 0o600)
 }
 
-// installedIn returns the executable that Terraform would choose in dir: the first by name.
+// installedIn returns the executable that Terraform would choose in dir: the first by name that is named for the
+// provider. The CLI installs for its own platform, which on a machine that runs two may not be ours.
 func installedIn(dir string) (string, error) {
-	found, _ := fs.Glob(os.DirFS(dir), dataFolder+"/providers/*/*/*/*/"+thisPlatform+"/"+FilePrefix+"*")
-	if len(found) == 0 {
-		return "", fs.ErrNotExist
+	found, _ := fs.Glob(os.DirFS(dir), dataFolder+"/providers/*/*/*/*/*/"+FilePrefix+"*")
+	for _, file := range found {
+		steps := strings.Split(file, "/") // it ends in NAME/VERSION/PLATFORM/FILE
+		rest, isNamed := strings.CutPrefix(steps[len(steps)-1], FilePrefix+steps[len(steps)-4])
+		path := filepath.Join(dir, file)
+		if info, err := os.Stat(path); err == nil && !info.IsDir() && isNamed && (rest == "" || rest[0] == '_' || rest[0] == '.') {
+			return path, nil
+		}
 	}
-	return filepath.Join(dir, found[0]), nil
+	return "", fs.ErrNotExist
 }
+
+func platformOf(installed string) string { return filepath.Base(filepath.Dir(installed)) }

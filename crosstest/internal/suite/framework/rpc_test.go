@@ -122,7 +122,7 @@ func TestEphemeralResourcesAreRenewedAndThenClosedNewestFirst(t *testing.T) {
 		time.Sleep(time.Millisecond)
 	}
 	server.Close()
-	if want := "open ann, open regular, renew, close renewed, close ann, "; noted() != want {
+	if want := "open ann, open regular, renew, close regular, close ann, "; noted() != want {
 		t.Errorf("the provider noted %q, want %q", noted(), want)
 	}
 }

@@ -25,6 +25,9 @@ var handshake = plugin.HandshakeConfig{
 	MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
 }
 
+// longestSocketFolder leaves room for a socket's name within the 103 bytes that macOS allows its path.
+const longestSocketFolder = 103 - len("/plugin4294967295")
+
 // Child is a running provider executable.
 type Child struct {
 	// Protocol is the version that the executable chose, 5 or 6.
@@ -48,7 +51,11 @@ func Start(path string, log seam.Log) (*Child, error) {
 		Logger:           hclog.NewNullLogger(),
 		SyncStdout:       output.stream(),
 		SyncStderr:       output.stream(),
-		RunnerFunc: func(_ hclog.Logger, prepared *exec.Cmd, _ string) (runner.Runner, error) {
+		RunnerFunc: func(_ hclog.Logger, prepared *exec.Cmd, socketFolder string) (runner.Runner, error) {
+			if len(socketFolder) > longestSocketFolder {
+				// Without that folder the socket is in the temporary one itself, as under Terraform.
+				prepared.Env = append(prepared.Env, plugin.EnvUnixSocketDir+"=")
+			}
 			c.process.cmd.Env = prepared.Env
 			if !filter.SDK {
 				c.process.cmd.Env = append([]string{"TF_LOG_SDK=off"}, prepared.Env...)
