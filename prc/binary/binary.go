@@ -7,8 +7,12 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/prc"
+	"github.com/planbridge/planbridge/prc/binary/internal/child"
+	"github.com/planbridge/planbridge/prc/binary/internal/wire"
 	"github.com/planbridge/planbridge/prc/internal/protoschema"
 )
 
@@ -26,11 +30,25 @@ func (e executable) Start(_ context.Context, options seam.Options) (*seam.Instan
 	if err != nil {
 		return nil, fmt.Errorf("cannot run the Terraform provider: %w", err)
 	}
-	client := &client{path: path, log: options.Log, running: map[*context.Context]struct{}{}}
-	schemas, err := loadSchemas(client)
+	client := newClient(func() (*peer, error) { return startProcess(path, options.Log) })
+	schemas, err := loadSchemas(client, path)
 	if err != nil {
 		client.close()
 		return nil, err
 	}
 	return &seam.Instance{Server: client, Catalog: protoschema.NewCatalog(schemas), Close: client.close}, nil
+}
+
+func startProcess(path string, log seam.Log) (*peer, error) {
+	process, err := child.Start(path, log)
+	if err != nil {
+		return nil, err
+	}
+	return &peer{
+		protocol: wire.Protocol(process.Protocol),
+		call: func(_ context.Context, path string, request, response proto.Message) error {
+			return process.Call(path, request, response)
+		},
+		close: process.Close,
+	}, nil
 }

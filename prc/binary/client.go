@@ -7,10 +7,9 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/planbridge/planbridge/internal/tf/seam"
-	"github.com/planbridge/planbridge/prc/binary/internal/child"
 	"github.com/planbridge/planbridge/prc/binary/internal/wire"
 )
 
@@ -21,15 +20,22 @@ const stopInterval = 250 * time.Millisecond
 // stopGrace is how long a new call waits for the answer to a stop, which would reach it too.
 const stopGrace = 2 * time.Second
 
-// client presents an executable as a seam.Server. The first call starts the process.
+// peer is a provider that answers calls.
+type peer struct {
+	protocol wire.Protocol
+	// call ends with the provider's answer, even if ctx ends first.
+	call  func(ctx context.Context, path string, request, response proto.Message) error
+	close func()
+}
+
+// client presents a peer as a seam.Server. The first call opens it, which for an executable starts the process.
 type client struct {
-	path string
-	log  seam.Log
+	open func() (*peer, error)
 	// wantsSchemaCall is set when the schema came from the cache but the provider counts on the call.
 	wantsSchemaCall bool
 
 	life    sync.Mutex // held while the process starts
-	process *child.Child
+	process *peer
 	failure error // why there will be no more calls
 
 	mu      sync.Mutex
@@ -38,11 +44,15 @@ type client struct {
 	stopping context.Context
 }
 
-func (c *client) connect() (*child.Child, error) {
+func newClient(open func() (*peer, error)) *client {
+	return &client{open: open, running: map[*context.Context]struct{}{}}
+}
+
+func (c *client) connect() (*peer, error) {
 	c.life.Lock()
 	defer c.life.Unlock()
 	if c.process == nil && c.failure == nil {
-		c.process, c.failure = child.Start(c.path, c.log)
+		c.process, c.failure = c.open()
 		if c.failure == nil && c.wantsSchemaCall {
 			_, c.failure = fetchBytes(c.process, "GetProviderSchema")
 		}
@@ -54,20 +64,20 @@ func (c *client) close() {
 	c.life.Lock()
 	defer c.life.Unlock()
 	if c.process != nil {
-		c.process.Close()
+		c.process.close()
 	}
 	c.process, c.failure = nil, errors.New("the provider has been closed")
 }
 
 // StopProvider cancels the calls that are running. It starts no process.
-func (c *client) StopProvider(_ context.Context, r *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error) {
+func (c *client) StopProvider(ctx context.Context, r *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error) {
 	c.life.Lock()
 	process := c.process
 	c.life.Unlock()
 	if process == nil {
 		return &tfprotov6.StopProviderResponse{}, nil
 	}
-	return exchange[tfprotov6.StopProviderResponse](process, "StopProvider", r)
+	return exchange[tfprotov6.StopProviderResponse](ctx, process, "StopProvider", r)
 }
 
 // call makes one call, and waits for its answer even if ctx ends: cancelling it in gRPC would lose
@@ -78,12 +88,12 @@ func call[Response, Request any](ctx context.Context, c *client, method string, 
 		return nil, err
 	}
 	defer c.stopWhenCancelled(ctx, process)()
-	return exchange[Response](process, method, request)
+	return exchange[Response](ctx, process, method, request)
 }
 
 // stopWhenCancelled asks the provider to stop once ctx ends, until the returned function is called.
 // A stop reaches every call, so it waits while one that nobody has cancelled is running.
-func (c *client) stopWhenCancelled(ctx context.Context, process *child.Child) (answered func()) {
+func (c *client) stopWhenCancelled(ctx context.Context, process *peer) (answered func()) {
 	c.mu.Lock()
 	c.running[&ctx] = struct{}{}
 	stopping := c.stopping
@@ -113,7 +123,7 @@ func (c *client) stopWhenCancelled(ctx context.Context, process *child.Child) (a
 }
 
 // stopIfAllCancelled does not wait for the answer, so that a provider that gives none holds nothing back.
-func (c *client) stopIfAllCancelled(process *child.Child) {
+func (c *client) stopIfAllCancelled(process *peer) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.running) == 0 || c.stopping != nil && c.stopping.Err() == nil {
@@ -129,12 +139,12 @@ func (c *client) stopIfAllCancelled(process *child.Child) {
 	go func() {
 		defer answered()
 		// If the process is gone, the cancelled calls say so.
-		_, _ = exchange[tfprotov6.StopProviderResponse](process, "StopProvider", &tfprotov6.StopProviderRequest{})
+		_, _ = exchange[tfprotov6.StopProviderResponse](context.Background(), process, "StopProvider", &tfprotov6.StopProviderRequest{})
 	}()
 }
 
-func exchange[Response, Request any](process *child.Child, name string, request *Request) (*Response, error) {
-	method, err := wire.Protocol(process.Protocol).Method(name)
+func exchange[Response, Request any](ctx context.Context, process *peer, name string, request *Request) (*Response, error) {
+	method, err := process.protocol.Method(name)
 	if err != nil {
 		return nil, err
 	}
@@ -146,19 +156,19 @@ func exchange[Response, Request any](process *child.Child, name string, request 
 	if err != nil {
 		return nil, err
 	}
-	if err := process.Call(method.Path, sent, received); err != nil {
+	if err := process.call(ctx, method.Path, sent, received); err != nil {
 		return nil, err
 	}
 	return wire.Decode[Response](received)
 }
 
 // fetchBytes makes a call that takes no arguments and returns its answer undecoded.
-func fetchBytes(process *child.Child, name string) ([]byte, error) {
-	method, err := wire.Protocol(process.Protocol).Method(name)
+func fetchBytes(process *peer, name string) ([]byte, error) {
+	method, err := process.protocol.Method(name)
 	if err != nil {
 		return nil, err
 	}
 	var answer emptypb.Empty // to which every field is unknown
-	err = process.Call(method.Path, &emptypb.Empty{}, &answer)
+	err = process.call(context.Background(), method.Path, &emptypb.Empty{}, &answer)
 	return answer.ProtoReflect().GetUnknown(), err
 }

@@ -21,34 +21,35 @@ type answers struct {
 	schema, identities []byte
 }
 
-func loadSchemas(c *client) (*schemas, error) {
-	entry := cacheEntryFor(c.path)
+// loadSchemas returns those of the executable at path, from the cache if they are there.
+func loadSchemas(c *client, path string) (*schemas, error) {
+	entry := cacheEntryFor(path)
 	if cached, ok := readAnswers(entry); ok {
 		if s, err := index(cached); err == nil {
 			c.wantsSchemaCall = s.Capabilities() == nil || !s.Capabilities().GetProviderSchemaOptional
 			return s, nil
 		}
 	}
-	fetched, err := fetchAnswers(c)
+	fetched, err := fetchAnswers(c, path)
 	if err != nil {
 		return nil, err
 	}
 	s, err := index(fetched)
 	if err != nil {
-		return nil, fmt.Errorf("the schema of %s: %w", c.path, err)
+		return nil, fmt.Errorf("the schema of %s: %w", path, err)
 	}
-	if entry == cacheEntryFor(c.path) { // else the executable was replaced meanwhile
+	if entry == cacheEntryFor(path) { // else the executable was replaced meanwhile
 		writeAnswers(entry, fetched)
 	}
 	return s, nil
 }
 
-func fetchAnswers(c *client) (answers, error) {
+func fetchAnswers(c *client, name string) (answers, error) {
 	process, err := c.connect()
 	if err != nil {
 		return answers{}, err
 	}
-	fetched := answers{protocol: wire.Protocol(process.Protocol)}
+	fetched := answers{protocol: process.protocol}
 	if fetched.schema, err = fetchBytes(process, "GetProviderSchema"); err == nil {
 		fetched.identities, err = fetchBytes(process, "GetResourceIdentitySchemas")
 		if status.Code(err) == codes.Unimplemented { // older than identities
@@ -56,7 +57,7 @@ func fetchAnswers(c *client) (answers, error) {
 		}
 	}
 	if err != nil {
-		return answers{}, fmt.Errorf("asking %s for its schema: %w", c.path, err)
+		return answers{}, fmt.Errorf("asking %s for its schema: %w", name, err)
 	}
 	return fetched, nil
 }
