@@ -48,6 +48,9 @@ func (r *Resource) Apply(ctx context.Context, plan *Plan, timeout time.Duration)
 		err = diag.Join(err, errors.New("the provider left values unknown after the "+operation))
 		result.Value = normalize.Value(tfvalue.Value(result.Value).WithoutUnknowns())
 	}
+	if err == nil {
+		err = r.refuseWriteOnly(result.Value, invalidObject)
+	}
 	if err == nil && !legacy {
 		err = check.Result(tfvalue.Value(planned.Value), tfvalue.Value(result.Value)).Blame("the provider produced an inconsistent result")
 	}

@@ -12,6 +12,7 @@ const (
 	small   = `{"id": "1", "name": "a", "size": "s"}`
 	large   = `{"id": "1", "name": "a", "size": "l"}`
 	pending = `{"id": "?", "name": "a", "size": "l"}`
+	keyed   = `{"id": "1", "key": "k"}`
 	wanted  = `{"name": "a", "size": "l"}`
 )
 
@@ -58,6 +59,7 @@ func TestPlan(t *testing.T) {
 		},
 		{name: "a plan may not contradict the program", answers: []answer{{state: small}}, want: "error: size: the provider produced an invalid plan"},
 		{name: "but SDKv2's may", answers: []answer{{state: small, legacy: true}}, want: "create [] {id:1,name:a,size:s}"},
+		{name: "not even that may hold a write-only value", answers: []answer{{state: keyed, legacy: true}}, want: "error: key: the provider produced an invalid plan"},
 		{name: "a forcing path must exist", prior: small, answers: []answer{{state: large, replace: []string{"lid"}}}, want: "error: does not exist"},
 		{name: "a plan must have an object", answers: []answer{{}}, want: "error: planned no object"},
 	} {
@@ -95,7 +97,7 @@ func TestApply(t *testing.T) {
 		{"an unknown is stored as null", "", []answer{create, {state: pending}}, "tainted {name:a,size:l} error: left values unknown"},
 		{"a result may not contradict the plan", "", []answer{create, {state: small}}, "tainted {id:1,name:a,size:s} error: inconsistent result"},
 		{"but SDKv2's may", "", []answer{create, {state: small, legacy: true}}, "{id:1,name:a,size:s}"},
-		{"a write-only value is not kept", "", []answer{create, {state: `{"id": "1", "key": "k"}`, legacy: true}}, "{id:1}"},
+		{"a write-only value is a fault, and is not kept", "", []answer{create, {state: `{"id": "1", "key": "k"}`, legacy: true}}, "tainted {id:1} error: write-only"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := &scripted{t: t, answers: c.answers}
@@ -133,11 +135,11 @@ func TestRead(t *testing.T) {
 		answer answer
 		want   string
 	}{
-		"a taint outlasts it":     {answer{state: large}, "tainted {id:1,name:a,size:l}"},
-		"the object is gone":      {answer{}, ""},
-		"a failure is not that":   {answer{fails: "denied"}, "error: denied"},
-		"nothing may be unknown":  {answer{state: pending}, "error: left values unknown"},
-		"a write-only value goes": {answer{state: `{"id": "1", "key": "k"}`}, "tainted {id:1}"},
+		"a taint outlasts it":    {answer{state: large}, "tainted {id:1,name:a,size:l}"},
+		"the object is gone":     {answer{}, ""},
+		"a failure is not that":  {answer{fails: "denied"}, "error: denied"},
+		"nothing may be unknown": {answer{state: pending}, "error: left values unknown"},
+		"or be write-only":       {answer{state: keyed}, "error: write-only"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := &scripted{t: t, answers: []answer{c.answer}}
@@ -154,6 +156,7 @@ func TestImport(t *testing.T) {
 	}{
 		"nothing":                        {nil, ""},
 		"one object, whatever its ID":    {[]answer{{state: `{"id": "other"}`}}, "{id:other}"},
+		"a write-only value":             {[]answer{{state: keyed}}, "error: write-only"},
 		"of several, that with the ID":   {[]answer{{state: `{"id": "2"}`}, {state: `{"id": "1"}`}}, "{id:1}"},
 		"of several, none that has none": {[]answer{{state: `{"id": "2"}`}, {state: `{"id": "3"}`}}, "error: none with that ID"},
 	} {
@@ -178,6 +181,7 @@ func TestUpgrade(t *testing.T) {
 		{"an older one keeps them for its upgrader", "box", 0, false, []answer{{state: small}}, "{id:1,name:a,size:s}", []string{"upgrade 0 {id:1,lid:open}"}},
 		{"a newer one is refused", "box", 2, false, nil, "error: a newer provider", nil},
 		{"no object is an error", "box", 1, false, []answer{{}}, "error: returned no object", nil},
+		{"so is a write-only value", "box", 1, false, []answer{{state: keyed}}, "error: write-only", nil},
 		{"another type is moved", "crate", 5, true, []answer{{state: small}}, "{id:1,name:a,size:s}", []string{"move crate"}},
 		{"if the provider can", "crate", 5, false, nil, "error: cannot turn into a box", nil},
 	} {

@@ -3,6 +3,7 @@ package prc
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -115,10 +116,11 @@ func (r *Resource) planOnce(ctx context.Context, change Change, prior Object, co
 	case !planned.Exists():
 		err = errors.New("the provider planned no object")
 	case resp.UnsafeToUseLegacyTypeSystem:
+		err = r.refuseWriteOnly(planned.Value, "the provider produced an invalid plan")
 		planned.Value = normalize.IgnoreInPlan(r.Schema(), prior.Value, planned.Value, change.Ignore)
 	default:
 		before, after := tfvalue.Value(prior.Value), tfvalue.Value(planned.Value)
-		faults := append(check.Plan(root, before, tfvalue.Value(config), after), check.ReplacePaths(before, after, paths)...)
+		faults := slices.Concat(check.WriteOnly(root, after), check.Plan(root, before, tfvalue.Value(config), after), check.ReplacePaths(before, after, paths))
 		err = faults.Blame("the provider produced an invalid plan")
 	}
 	if err == nil && change.Adjust != nil {

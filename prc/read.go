@@ -54,10 +54,13 @@ func (r *Resource) Read(ctx context.Context, prior Object, timeout time.Duration
 	case !object.Exists():
 		return Object{}, nil
 	}
+	if err := r.refuseWriteOnly(object.Value, invalidObject); err != nil {
+		return Object{}, err
+	}
 	if slices.Equal(object.Private, private) {
 		object.Private = prior.Private // the timeout was for this call only
 	}
-	object.Value = normalize.WithoutWriteOnly(r.Schema(), normalize.Blocks(r.Schema(), lent.back(object.Value, prior.Value)))
+	object.Value = normalize.Blocks(r.Schema(), lent.back(object.Value, prior.Value))
 	object.Tainted = prior.Tainted
 	return object, nil
 }
@@ -97,7 +100,7 @@ func (r *Resource) chooseImported(ctx context.Context, id string, all []*tfproto
 			continue
 		}
 		object, err := r.decodeObject(imported.State, normalize.Null(), imported.Private, imported.Identity)
-		if err != nil {
+		if err = diag.Join(err, r.refuseWriteOnly(object.Value, invalidObject)); err != nil {
 			return Object{}, err
 		}
 		candidates = append(candidates, object)

@@ -54,6 +54,9 @@ func (r *Resource) Upgrade(ctx context.Context, stored Stored) (Object, error) {
 	if !object.Exists() {
 		return Object{}, errors.New("the provider's state upgrade returned no object")
 	}
+	if err := r.refuseWriteOnly(object.Value, invalidObject); err != nil {
+		return Object{}, err
+	}
 	object.Identity, err = r.upgradeIdentity(ctx, stored)
 	return object, err
 }
@@ -114,7 +117,7 @@ func (r *Resource) move(ctx context.Context, stored Stored) (Object, error) {
 		err = cannotMove(stored.Type, r.typeName)
 	}
 	object.Tainted, object.unread = stored.Tainted, true
-	return object, err
+	return object, diag.Join(err, r.refuseWriteOnly(object.Value, invalidObject))
 }
 
 func cannotMove(from, to string) error {

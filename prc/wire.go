@@ -8,6 +8,7 @@ import (
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc/internal/check"
 )
 
 func encode(v normalize.Value) *tfprotov6.DynamicValue { return ask.Encode(tfvalue.Value(v)) }
@@ -63,4 +64,10 @@ func (r *Resource) decodeObject(
 	value, valueErr := decode(state, r.schema.Root, like)
 	id, identityErr := r.decodeIdentity(identity)
 	return Object{Value: value, Private: private, Identity: id}, diag.Join(valueErr, identityErr)
+}
+
+const invalidObject = "the provider produced an invalid object"
+
+func (r *Resource) refuseWriteOnly(answer normalize.Value, summary string) error {
+	return check.WriteOnly(r.schema.Root, tfvalue.Value(answer)).Blame(summary)
 }

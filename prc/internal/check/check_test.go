@@ -18,7 +18,7 @@ func TestAPlanMayNotContradictTheConfiguration(t *testing.T) {
 		{`null`, `{}`, `{"name": "default"}`, "name"},
 		{`null`, `{"zone": "y"}`, `{"zone": "z"}`, "zone"},
 		{`null`, `{"name": "?"}`, `{"name": "a"}`, "name"},
-		{`null`, `{"password": "p"}`, `{"password": "p"}`, "password"},
+		{`null`, `{"password": "p"}`, `{}`, ""},
 		{`null`, `{"list": [{}]}`, `{"list": [{}, {}]}`, "list"},
 		{`null`, `{"list": [{}]}`, `{"list": [{"port": "1", "uid": "a"}]}`, "list.0.port"},
 		{`null`, `{"single": {}}`, `{}`, "single"},
@@ -41,5 +41,17 @@ func TestAResultMayDifferFromThePlanOnlyWhereThatWasUnknown(t *testing.T) {
 		{`{"set": [{"port": "1", "uid": "?"}]}`, `{"set": [{"port": "2", "uid": "a"}]}`, "set"},
 	} {
 		st.WantFaults(t, check.Result(st.Value(t, st.Firewall, c.planned), st.Value(t, st.Firewall, c.actual)), c.want)
+	}
+}
+
+func TestNoAnswerMayHoldAWriteOnlyValue(t *testing.T) {
+	root := tfschema.NewObject(st.String("name"), st.WriteOnly(st.String("key")), st.Blocks("user", st.String("name"), st.WriteOnly(st.String("pin"))))
+	for answer, want := range map[string]string{
+		`{"name": "a", "user": [{"name": "b"}]}`: "",
+		`{"key": "k"}`:                           "key",
+		`{"key": "?"}`:                           "key",
+		`{"user": [{}, {"pin": "1"}]}`:           "user.1.pin",
+	} {
+		st.WantFaults(t, check.WriteOnly(root, st.Value(t, root, answer)), want)
 	}
 }

@@ -39,10 +39,7 @@ func (w *walk) plannedObject(object *tfschema.Node, prior, config, planned tfval
 
 func (w *walk) plannedAttribute(field *tfschema.Node, prior, config, planned tfvalue.Value) {
 	switch {
-	case field.WriteOnly:
-		if !planned.IsNull() {
-			w.Add("a write-only property has a planned value")
-		}
+	case field.WriteOnly: // see WriteOnly
 	case planned.Equal(config):
 	case planned.Equal(prior) && !prior.IsNull() && !config.IsNull():
 	case field.Computed && (config.IsNull() || !field.Optional):
