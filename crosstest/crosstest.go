@@ -1,7 +1,8 @@
 // Package crosstest tests that a bridged provider behaves under Pulumi as it does under Terraform.
 //
 // Run takes a few configurations through both real CLIs, and fails where the provider is handed anything
-// different. RunUpgrade checks that a new version of a provider replaces nothing that an old one made.
+// different. Replay does so for a recording of the provider's own acceptance tests. RunUpgrade checks that a
+// new version of a provider replaces nothing that an old one made.
 // docs/crosstest.md is the manual.
 package crosstest
 
@@ -25,7 +26,7 @@ type Case struct {
 	// Package is the provider. Cases with the same pointer, the same settings and no Backend share an instance.
 	Package *bridge.Package
 	// Resource is a Terraform type. Each step's HCL is then the body of one resource of that type. If it
-	// is empty, each step's HCL has whole resource and import blocks.
+	// is empty, each step's HCL is a whole configuration.
 	Resource string
 	// Provider is the body of the provider block.
 	Provider string
@@ -34,6 +35,10 @@ type Case struct {
 	// Backend, if set, is called once for Terraform and once for Pulumi, which run at the same time. It
 	// gives the values of var.NAME, such as the address of a server of that side's own.
 	Backend func() map[string]string
+	// OneBackend has only Terraform do the work, and answers Pulumi's calls from a recording of it. Backend and
+	// each step's Before are then called once. A case runs so anyway if its HCL has more than resources and a
+	// few functions: data sources, count, variables, modules and the like.
+	OneBackend bool
 	// Generated names the attributes whose values differ from one backend to the next, such as a random id.
 	Generated []string
 	// Secrets are texts that Pulumi must neither print nor store in the clear. No other case of the
@@ -73,11 +78,16 @@ func Run(t testing.TB, cases ...Case) {
 	t.Helper()
 	type setting struct{ openTofu, savedPlan bool }
 	batches := map[setting][]cross.Case{}
+	var alone []func()
 	for i, c := range cases {
 		c.Name = cmp.Or(c.Name, fmt.Sprintf("case %d", i+1))
 		steps, err := c.steps()
 		if err != nil {
 			t.Fatalf("%s: %v", c.Name, err)
+		}
+		if c.needsOneBackend(steps) {
+			alone = append(alone, c.prepare(t))
+			continue
 		}
 		key := setting{c.OpenTofu, c.SavedPlan}
 		batches[key] = append(batches[key], cross.Case{
@@ -97,6 +107,9 @@ func Run(t testing.TB, cases ...Case) {
 					batch[i].Name, result.CutShort, result.Intended)
 			}
 		}
+	}
+	for _, play := range alone {
+		play()
 	}
 }
 
@@ -121,6 +134,8 @@ func (c Case) steps() ([]cross.Step, error) {
 	steps := make([]cross.Step, len(c.Steps))
 	for i, s := range c.Steps {
 		switch {
+		case s.Refresh && i == 0:
+			return nil, errors.New("step 1 cannot be a refresh: there is nothing to read yet")
 		case s.Refresh && s.HCL+s.Pulumi+s.Import+s.Provider != "":
 			return nil, fmt.Errorf("step %d: a Refresh has no HCL, Pulumi, Import or Provider of its own", i+1)
 		case c.Resource == "" && s.Pulumi+s.Import != "":
@@ -137,15 +152,20 @@ func (c Case) steps() ([]cross.Step, error) {
 
 // file returns a step's whole configuration.
 func (c Case) file(s Step) string {
+	if c.Provider == "" {
+		return c.resources(s)
+	}
+	return c.resources(s) + "provider \"it\" {\n" + c.Provider + "\n}\n"
+}
+
+// resources is file without the case's provider block.
+func (c Case) resources(s Step) string {
 	text := strings.TrimPrefix(s.HCL, "\uFEFF") + "\n"
 	if c.Resource != "" {
 		text = fmt.Sprintf("resource %s %q {\n%s}\n", hclstep.Quote(c.Resource), resourceName, strings.TrimPrefix(text, "\n"))
 	}
 	if s.Import != "" {
 		text += fmt.Sprintf("import {\n  to = %s.%s\n  id = %s\n}\n", c.Resource, resourceName, hclstep.Quote(s.Import))
-	}
-	if c.Provider != "" {
-		text += "provider \"it\" {\n" + c.Provider + "\n}\n"
 	}
 	return text
 }

@@ -52,7 +52,7 @@ func TestEveryKindOfProviderMatchesTerraform(t *testing.T) {
 		}
 	}
 	random := &bridge.Package{Name: "random", Version: "1.0.0", Upstream: binary.New(clitest.Tool(t, toolchain.RandomProvider))}
-	crosstest.Run(noLogs{t},
+	crosstest.Run(clitest.FailsOnLog{TB: t},
 		nest("an embedded framework provider", protocol.New6(providerserver.NewProtocol6(nests{}))),
 		nest("an executable on protocol 6", binary.New(self)),
 		crosstest.Case{
@@ -71,11 +71,6 @@ func TestEveryKindOfProviderMatchesTerraform(t *testing.T) {
 			},
 		})
 }
-
-// noLogs fails a test for a case that is cut short, which Run only logs.
-type noLogs struct{ testing.TB }
-
-func (t noLogs) Logf(format string, args ...any) { t.Errorf(format, args...) }
 
 func pet(length string) string {
 	return `

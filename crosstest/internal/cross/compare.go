@@ -61,12 +61,7 @@ func (c *comparison) texts(where, terraform, pulumi string) (same bool) {
 
 func (c *comparison) compareStep(tf, pu trace.Step) {
 	c.address, c.fails = "", c.member.Steps[c.step].Fails
-	for _, phase := range []*trace.Phase{pu.Plan, pu.Apply, pu.Replan} {
-		if phase != nil && len(phase.Leaks) > 0 {
-			c.add("secrets", "", "(not compared)", fmt.Sprintf("%q can be read in the state or the output", phase.Leaks))
-			break
-		}
-	}
+	c.noLeaks(pu.Plan, pu.Apply, pu.Replan)
 	if c.repeatCountedOnce(tf.Plan, pu.Plan) || !c.sameOutcome("preview", tf.Plan, pu.Plan) {
 		return
 	}
@@ -80,6 +75,15 @@ func (c *comparison) compareStep(tf, pu trace.Step) {
 		c.Rejected = tf.Error()
 	case !c.failsAsExpected(tf.Plan, pu.Plan) && !c.failsAsExpected(tf.Apply, pu.Apply):
 		c.add(fmt.Sprintf("error, which should hold %q", c.fails), "", cmp.Or(tf.Error(), noError), cmp.Or(pu.Error(), noError))
+	}
+}
+
+func (c *comparison) noLeaks(phases ...*trace.Phase) {
+	for _, phase := range phases {
+		if phase != nil && len(phase.Leaks) > 0 {
+			c.add("secrets", "", "(not compared)", fmt.Sprintf("%q can be read in the state or the output", phase.Leaks))
+			return
+		}
 	}
 }
 

@@ -42,6 +42,8 @@ const (
 	SuccessorSpared    Intended = "An old object with the new one's ID is not deleted"
 	RepeatCountedOnce  Intended = "A repeated block of a set counts once"
 	HarmlessDrift      Intended = "Drift that no update would undo is not reported"
+	ForcedNotPlanned   Intended = "A forced replacement is not planned for the old object"
+	MoveIsUpdate       Intended = "A move to another type is an update"
 	PreviewNotBinding  Intended = "A preview does not bind the update"
 )
 
@@ -214,7 +216,8 @@ func (c *comparison) action(tf, pu *trace.Resource) trace.Action {
 		pu.DiffResponse.GetChanges() == pulumirpc.DiffResponse_DIFF_NONE) {
 		return trace.None
 	}
-	if c.secrecyOnly(tf, pu) {
+	moved := len(tf.Of(trace.Move)) > 0 && tf.Action == trace.None && pu.Action == trace.Update && len(pu.DiffResponse.GetDetailedDiff()) == 0
+	if c.excuse(MoveIsUpdate, moved) || c.secrecyOnly(tf, pu) {
 		return tf.Action
 	}
 	return pu.Action
@@ -393,7 +396,7 @@ func secretsOf(v *structpb.Value) *structpb.Value {
 }
 
 func onlyMarksMove(tf *trace.Resource) bool {
-	return tf.Action == trace.Update && tf.Change != nil &&
+	return tf.MarksOnly || tf.Action == trace.Update && tf.Change != nil &&
 		reflect.DeepEqual(tf.Change.Change.Before, tf.Change.Change.After) && !hasTrue(tf.Change.Change.AfterUnknown)
 }
 

@@ -73,6 +73,10 @@ var sharedChecks = []struct{ terraform, pulumi *regexp.Regexp }{
 		regexp.MustCompile(`^Provider (returned invalid result object after apply|produced invalid object)`),
 		regexp.MustCompile(`left values unknown|returned an object after the delete|does not fit its schema`),
 	},
+	{
+		regexp.MustCompile(`^(Provider produced invalid object|Provider returned invalid value|Invalid resource state upgrade|Import returned a non-null value for a write-only)`),
+		regexp.MustCompile(`a write-only property has a value`),
+	},
 	{regexp.MustCompile(`^Cannot import non-existent remote object`), regexp.MustCompile(`does not exist`)},
 	{regexp.MustCompile(`^Resource instance managed by newer provider version`), regexp.MustCompile(`written by a newer provider`)},
 	{regexp.MustCompile(`^Plugin did not respond`), regexp.MustCompile(`the provider \S+ ended`)},

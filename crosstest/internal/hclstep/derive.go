@@ -1,7 +1,6 @@
 package hclstep
 
 import (
-	"fmt"
 	"maps"
 
 	"github.com/hashicorp/hcl/v2"
@@ -9,10 +8,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/planbridge/planbridge/crosstest/internal/outline"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
-	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // Registration is what a Pulumi program says of a resource.
@@ -45,13 +44,7 @@ func (s *Scope) Resource(root *shape.Node, r *Resource) (Registration, error) {
 	if r.Import != nil {
 		derived.Import = d.text(r.Import)
 	}
-	for _, path := range r.Ignored {
-		if path == nil {
-			derived.IgnoreChanges = root.InputNames()
-		} else {
-			derived.IgnoreChanges = append(derived.IgnoreChanges, propertyPath(root, path))
-		}
-	}
+	derived.IgnoreChanges = IgnoreChanges(root, r.Ignored)
 	for _, block := range r.Body.Blocks {
 		if field := root.Attribute(block.Type); field != nil && field.Schema.Timeouts {
 			derived.Timeouts = d.timeouts(block.Body.Attributes)
@@ -76,12 +69,6 @@ func (d *deriver) value(expr hcl.Expression, scope *hcl.EvalContext) cty.Value {
 	return v
 }
 
-func (d *deriver) refuse(attribute *hclsyntax.Attribute) {
-	if d.err == nil {
-		d.err = fmt.Errorf("%s: Pulumi has no option for %s", attribute.NameRange, attribute.Name)
-	}
-}
-
 func (d *deriver) text(expr hcl.Expression) string {
 	return prop.Plain(Spell(&shape.Node{Schema: &tfschema.Node{Kind: tfschema.String}}, d.value(expr, d.scope))).GetStringValue()
 }
@@ -97,7 +84,7 @@ func (d *deriver) body(node *shape.Node, body *hclsyntax.Body, scope *hcl.EvalCo
 		fields[name] = d.value(attribute.Expr, scope)
 	}
 	for _, block := range body.Blocks {
-		name := blockName(block)
+		name := outline.NameOf(block)
 		if name == "lifecycle" && node.Attribute(name) == nil {
 			continue
 		}
@@ -151,35 +138,14 @@ func (d *deriver) expand(field *shape.Node, block *hclsyntax.Block, scope *hcl.E
 func (d *deriver) timeouts(given hclsyntax.Attributes) map[string]string {
 	timeouts := map[string]string{}
 	for name, attribute := range given {
-		if timeouts[name] = d.text(attribute.Expr); name == "default" {
-			d.refuse(attribute)
-		}
+		timeouts[name] = d.text(attribute.Expr)
 	}
 	return timeouts
 }
 
 func (d *deriver) order(lifecycle hclsyntax.Attributes) (deleteFirst *bool) {
-	for name, attribute := range lifecycle {
-		if name == "create_before_destroy" {
-			deleteFirst = new(!d.value(attribute.Expr, d.scope).RawEquals(cty.True))
-		} else if name != "ignore_changes" {
-			d.refuse(attribute)
-		}
+	if attribute := lifecycle["create_before_destroy"]; attribute != nil {
+		return new(!d.value(attribute.Expr, d.scope).RawEquals(cty.True))
 	}
-	return deleteFirst
-}
-
-func propertyPath(node *shape.Node, from tfvalue.Path) string {
-	var path tfvalue.Path
-	for _, step := range from {
-		if field := node.Attribute(step.Key); field != nil {
-			path, node = path.Key(field.Name), field
-			continue
-		}
-		if node == nil || !node.Flatten {
-			path = append(path, step)
-		}
-		node = Element(node, -1)
-	}
-	return prop.Path(path).String()
+	return nil
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planbridge/planbridge/crosstest/internal/outline"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
@@ -104,45 +104,12 @@ func (f *File) study(r *Resource) error {
 		r.NeedsOf[name] = f.references(attribute)
 	}
 	for _, block := range r.Body.Blocks {
-		r.NeedsOf[blockName(block)] = append(r.NeedsOf[blockName(block)], f.references(block)...)
+		r.NeedsOf[outline.NameOf(block)] = append(r.NeedsOf[outline.NameOf(block)], f.references(block)...)
 		if ignore := block.Body.Attributes["ignore_changes"]; ignore != nil && block.Type == "lifecycle" {
-			r.Ignored = ignoredPaths(ignore.Expr)
+			r.Ignored = outline.IgnoredPaths(ignore.Expr)
 		}
 	}
 	return nil
-}
-
-func blockName(block *hclsyntax.Block) string {
-	if block.Type == "dynamic" && len(block.Labels) == 1 {
-		return block.Labels[0]
-	}
-	return block.Type
-}
-
-// ignoredPaths leaves it to Terraform to refuse what is no path.
-func ignoredPaths(list hcl.Expression) (paths []tfvalue.Path) {
-	if hcl.ExprAsKeyword(list) == "all" {
-		return []tfvalue.Path{nil}
-	}
-	exprs, _ := hcl.ExprList(list)
-	for _, expr := range exprs {
-		var path tfvalue.Path
-		traversal, _ := hcl.RelTraversalForExpr(expr)
-		for _, step := range traversal {
-			index, _ := step.(hcl.TraverseIndex)
-			switch attribute, named := step.(hcl.TraverseAttr); {
-			case named:
-				path = path.Key(attribute.Name)
-			case index.Key.Type() == cty.String:
-				path = path.Key(index.Key.AsString())
-			case index.Key.Type() == cty.Number:
-				i, _ := index.Key.AsBigFloat().Int64()
-				path = path.Index(int(i))
-			}
-		}
-		paths = append(paths, path)
-	}
-	return paths
 }
 
 func (f *File) sortResources() error {

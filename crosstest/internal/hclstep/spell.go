@@ -8,16 +8,22 @@ import (
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
 // This file takes names and flattening from the bridge's shapes, and nothing from its conversion.
 
 var primitives = map[tfschema.Kind]cty.Type{tfschema.String: cty.String, tfschema.Number: cty.Number, tfschema.Bool: cty.Bool}
 
+// Verbatim is the cty mark of a value that Spell must not convert to its node's type. Any other marks a secret.
+const Verbatim = "verbatim"
+
 // Spell writes a Terraform value as a Pulumi program would. What does not fit the node stays as it is,
 // for the bridge to refuse. A nil node renames nothing.
 func Spell(node *shape.Node, v cty.Value) *structpb.Value {
-	if plain, marks := v.Unmark(); len(marks) > 0 {
+	if plain, marks := v.Unmark(); marks.Has(Verbatim) {
+		return Spell(nil, plain)
+	} else if len(marks) > 0 {
 		return prop.Secret(Spell(node, plain))
 	}
 	if node != nil && primitives[node.Schema.Kind] != cty.NilType {
@@ -75,4 +81,30 @@ func Element(node *shape.Node, i int) *shape.Node {
 		return node.Fields[i]
 	}
 	return node.Elem
+}
+
+// IgnoreChanges spells the paths of an ignore_changes, of which the empty one stands for all.
+func IgnoreChanges(root *shape.Node, ignored []tfvalue.Path) (paths []string) {
+	for _, path := range ignored {
+		if len(path) == 0 {
+			return root.InputNames()
+		}
+		paths = append(paths, propertyPath(root, path))
+	}
+	return paths
+}
+
+func propertyPath(node *shape.Node, from tfvalue.Path) string {
+	var path tfvalue.Path
+	for _, step := range from {
+		if field := node.Attribute(step.Key); field != nil {
+			path, node = path.Key(field.Name), field
+			continue
+		}
+		if node == nil || !node.Flatten {
+			path = append(path, step)
+		}
+		node = Element(node, -1)
+	}
+	return prop.Path(path).String()
 }

@@ -3,13 +3,11 @@ package pulumiside
 import (
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"strings"
 	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/grpc"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -56,15 +54,12 @@ func (s *Side) command(run trace.Run, m mode, args ...string) (trace.Phases, err
 	if err := s.writeState(run); err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	address, stop, err := ServeProgram(c.runProgram)
 	if err != nil {
 		return nil, err
 	}
-	server := grpc.NewServer(grpc.WaitForHandlers(true))
-	pulumirpc.RegisterLanguageRuntimeServer(server, language{command: c})
-	go func() { _ = server.Serve(listener) }() // The CLI reports a program that it cannot reach.
-	result, failure := s.stack.Run(append(args, "--client", listener.Addr().String())...)
-	server.Stop()
+	result, failure := s.stack.Run(append(args, "--client", address)...)
+	stop()
 
 	if failure != nil && !c.explains(result) {
 		if len(run.Actors) > 1 {
@@ -93,7 +88,8 @@ func (c *command) explains(result pulumicli.Result) bool {
 	return c.mode == applying && len(c.refused) == 0 && len(c.run.Without(c.phases).Actors) < len(c.run.Actors)
 }
 
-var actions = map[string]trace.Action{
+// Actions has what each of the engine's operations begins, if it changes anything.
+var Actions = map[string]trace.Action{
 	"create": trace.Create, "update": trace.Update, "delete": trace.Delete,
 	"delete-replaced": trace.ReplaceDeleteFirst, "create-replacement": trace.ReplaceCreateFirst,
 }
@@ -101,10 +97,10 @@ var actions = map[string]trace.Action{
 // noteActions takes each resource's first step that changes anything for its action.
 func (c *command) noteActions(steps []pulumicli.Step) {
 	for _, step := range steps {
-		if index, _ := ownerOf(string(step.URN)); index >= 0 && actions[step.Op] != "" {
+		if index, _ := ownerOf(string(step.URN)); index >= 0 && Actions[step.Op] != "" {
 			a, address := c.resolve(string(step.URN))
 			if r := c.phases[a].Resource(address); r.Action == trace.None {
-				r.Action = actions[step.Op]
+				r.Action = Actions[step.Op]
 			}
 		}
 	}

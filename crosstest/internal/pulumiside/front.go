@@ -87,7 +87,8 @@ func (f *front) stopped(err error, actors ...*trace.Actor) bool {
 	return err != nil
 }
 
-func refusal(resp *pulumirpc.CheckResponse, err error) error {
+// Refusal returns a check's failures or its error as one error, or nil.
+func Refusal(resp *pulumirpc.CheckResponse, err error) error {
 	var reasons []string
 	for _, failure := range resp.GetFailures() {
 		reasons = append(reasons, strings.TrimPrefix(failure.GetProperty()+": "+failure.GetReason(), ": "))
@@ -102,7 +103,7 @@ var noChange = &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_NONE
 
 func (f *front) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	resp, err := f.bridgeFor(ctx, req.GetUrn()).CheckConfig(ctx, req)
-	if f.stopped(refusal(resp, err), f.actors...) {
+	if f.stopped(Refusal(resp, err), f.actors...) {
 		return &pulumirpc.CheckResponse{Inputs: req.GetNews()}, nil
 	}
 	return resp, nil
@@ -142,7 +143,7 @@ func forward[Request interface{ GetUrn() string }, Response any](
 
 func (f *front) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	a, resp, err := forward(ctx, f, "Check", req, f.server.Check)
-	if f.stopped(refusal(resp, err), a) {
+	if f.stopped(Refusal(resp, err), a) {
 		return &pulumirpc.CheckResponse{Inputs: req.GetNews()}, nil
 	}
 	return resp, nil
@@ -158,7 +159,7 @@ func (f *front) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirp
 	f.note(a, address, func(r *trace.Resource) {
 		r.DiffRequest, r.DiffResponse = req, resp
 		if unknownType == nil {
-			r.Shape, r.Forcing = of.Root, forcing(of.Root, resp)
+			r.Shape, r.Forcing = of.Root, Forcing(of.Root, resp)
 		}
 	})
 	return resp, nil
@@ -176,7 +177,7 @@ func (f *front) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirp
 	_, address := f.resolve(req.GetUrn())
 	if of, err := f.shapeAt(a, address); err == nil && f.mode == refreshing && resp.GetId() != "" {
 		f.note(a, address, func(r *trace.Resource) {
-			noteOutputs(r, of.Root, resp.GetProperties())
+			NoteOutputs(r, of.Root, resp.GetProperties())
 			NoteExposed(r, of.Root, req.GetProperties(), nil)
 		})
 	}

@@ -80,8 +80,8 @@ func (r *reader) fields(node *shape.Node, from prop.Fields, path trace.Place, in
 	return fields
 }
 
-// noteOutputs records what the program was given for a resource.
-func noteOutputs(into *trace.Resource, root *shape.Node, outputs *structpb.Struct) {
+// NoteOutputs records what the program was given for a resource.
+func NoteOutputs(into *trace.Resource, root *shape.Node, outputs *structpb.Struct) {
 	r := reader{forComparison: true}
 	into.Shape, into.Outputs = root, outputs
 	into.Shown = r.read(root, prop.Object(outputs.GetFields()), "", false)
@@ -116,8 +116,8 @@ func flattenable(node *shape.Node, v cty.Value) cty.Value {
 	return cty.TupleVal(elems[:1])
 }
 
-// forcing returns the top-level attributes that a diff marks as replacing.
-func forcing(root *shape.Node, diff *pulumirpc.DiffResponse) []string {
+// Forcing returns the top-level attributes that a diff marks as replacing.
+func Forcing(root *shape.Node, diff *pulumirpc.DiffResponse) []string {
 	names := slices.Clone(diff.GetReplaces())
 	for path, change := range diff.GetDetailedDiff() {
 		if strings.HasSuffix(change.GetKind().String(), "_REPLACE") {

@@ -11,10 +11,12 @@ import (
 	"sync"
 
 	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
 	"github.com/planbridge/planbridge/internal/dev/pulumicli"
 	"github.com/planbridge/planbridge/internal/pulumi/lock"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
 // Side implements trace.Side.
@@ -93,13 +95,7 @@ func (s *Side) change(run trace.Run, m mode, args ...string) (trace.Phases, erro
 func (s *Side) shapesOf(a *trace.Actor, step int) (*shape.Package, error) {
 	pkg := a.Steps[step].Package
 	load, _ := s.shapes.LoadOrStore(pkg, sync.OnceValues(func() (*shape.Package, error) {
-		locked, err := lock.Parse(pkg.Lock)
-		if err != nil {
-			return nil, err
-		}
-		return shape.NewPackage(a.Schemas[pkg].Catalog, shape.Rules{
-			Name: pkg.Name, Prefix: pkg.Prefix, Modules: pkg.Modules, Config: pkg.Config, Resources: pkg.Resources, Lock: locked,
-		})
+		return ShapesOf(pkg, a.Schemas[pkg].Catalog)
 	}))
 	return load.(func() (*shape.Package, error))()
 }
@@ -109,10 +105,29 @@ func (s *Side) shapeOf(a *trace.Actor, step int, typeName string) (*shape.Shape,
 	if err != nil {
 		return nil, err
 	}
-	types := shapes.Types(shape.Resource)
+	return ShapeOf(shapes, shape.Resource, typeName)
+}
+
+// ShapesOf returns the names that a program must use for a package.
+func ShapesOf(pkg *bridge.Package, catalog seam.Catalog) (*shape.Package, error) {
+	locked, err := lock.Parse(pkg.Lock)
+	if err != nil {
+		return nil, err
+	}
+	return shape.NewPackage(catalog, shape.Rules{
+		Name: pkg.Name, Prefix: pkg.Prefix, Modules: pkg.Modules, Config: pkg.Config, Resources: pkg.Resources, Lock: locked,
+		Functions: map[shape.Kind]map[string]override.Function{
+			shape.DataSource: pkg.DataSources, shape.Ephemeral: pkg.Ephemerals, shape.Function: pkg.Functions,
+		},
+	})
+}
+
+// ShapeOf finds a type by its name in Terraform.
+func ShapeOf(shapes *shape.Package, kind shape.Kind, typeName string) (*shape.Shape, error) {
+	types := shapes.Types(kind)
 	i := slices.IndexFunc(types, func(t *shape.Type) bool { return t.Name == typeName })
 	if i < 0 {
-		return nil, fmt.Errorf("the package %s has no resource type %s", shapes.Rules.Name, typeName)
+		return nil, fmt.Errorf("the package %s has no %s type %s", shapes.Rules.Name, kind, typeName)
 	}
 	return types[i].Shape()
 }

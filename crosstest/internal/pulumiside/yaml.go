@@ -3,6 +3,7 @@ package pulumiside
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -58,15 +59,16 @@ func evaluate(v *structpb.Value, hideUnknowns bool) *structpb.Value {
 	return v
 }
 
-// program is a step's registrations as a Pulumi YAML program, for a person to run.
-type program map[string]yamlResource
+// Program is a step's registrations as a Pulumi YAML program, for a person to run.
+type Program map[string]yamlResource
 
-func (p program) add(name, token string, given hclstep.Registration, needs []string) {
+// Add adds a resource. For a provider's own, provider is empty.
+func (p Program) Add(name, token, provider string, given hclstep.Registration, needs []string) {
 	r := yamlResource{Type: token}
 	r.Properties, _ = toYAML(prop.Object(given.Inputs.GetFields())).(map[string]any)
 	r.Options.Options = given.Options
-	if name != "provider" {
-		r.Options.Provider = "${provider}"
+	if provider != "" {
+		r.Options.Provider = "${" + yamlName(provider) + "}"
 	}
 	for _, need := range needs {
 		r.Options.DependsOn = append(r.Options.DependsOn, "${"+yamlName(need)+"}")
@@ -74,9 +76,11 @@ func (p program) add(name, token string, given hclstep.Registration, needs []str
 	p[yamlName(name)] = r
 }
 
-func yamlName(address string) string { return strings.ReplaceAll(address, ".", "_") }
+var punctuation = regexp.MustCompile(`[^\pL\pN_-]+`)
 
-func (p program) String() string {
+func yamlName(address string) string { return punctuation.ReplaceAllString(address, "_") }
+
+func (p Program) String() string {
 	text, err := yaml.Marshal(map[string]any{"name": "crosstest", "runtime": "yaml", "resources": p})
 	if err != nil {
 		return "# " + err.Error()

@@ -14,7 +14,7 @@ type Message struct{ protoreflect.Message }
 
 // Messages returns an empty request and response for a gRPC method, such as /tfplugin5.Provider/GetSchema.
 func Messages(path string) (request, response Message, err error) {
-	found, _ := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(strings.ReplaceAll(path[1:], "/", ".")))
+	found, _ := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(strings.ReplaceAll(strings.TrimPrefix(path, "/"), "/", ".")))
 	method, ok := found.(protoreflect.MethodDescriptor)
 	if !ok || !strings.HasPrefix(path, "/tfplugin") {
 		return request, response, fmt.Errorf("%s is no call of a provider", path)
@@ -60,4 +60,31 @@ func (m Message) Parts(name protoreflect.Name) []Message {
 		parts[i] = Message{list.Get(i).Message()}
 	}
 	return parts
+}
+
+// Holds reports whether the message has such a field, and it is set.
+func (m Message) Holds(name protoreflect.Name) bool {
+	return m.Field(name) != nil && m.Has(m.Field(name))
+}
+
+// SetBytes sets a bytes field.
+func (m Message) SetBytes(name protoreflect.Name, data []byte) {
+	m.Set(m.Field(name), protoreflect.ValueOfBytes(data))
+}
+
+// SetPart sets a field that is a message, unless part is absent.
+func (m Message) SetPart(name protoreflect.Name, part Message) {
+	if part.IsValid() {
+		m.Set(m.Field(name), protoreflect.ValueOfMessage(part.Message))
+	}
+}
+
+// Edit returns a field that is a message, to write to.
+func (m Message) Edit(name protoreflect.Name) Message {
+	return Message{m.Mutable(m.Field(name)).Message()}
+}
+
+// Add appends an element to a list of messages, and returns it.
+func (m Message) Add(name protoreflect.Name) Message {
+	return Message{m.Mutable(m.Field(name)).List().AppendMutable().Message()}
 }

@@ -75,7 +75,9 @@ func Start(ctx context.Context, source seam.Source, edit func(*schema.Provider))
 	case protocol6:
 		return serve6(source.NewServer6())
 	case executable:
-		return run(source.Executable())
+		cmd := exec.Command(source.Executable())
+		cmd.Env = append([]string{"TF_LOG_SDK=off"}, os.Environ()...)
+		return Run(cmd, false)
 	}
 	return nil, fmt.Errorf("a %T has no server that Terraform could talk to", source)
 }
@@ -150,9 +152,8 @@ func survivePanic(ctx context.Context, request any, _ *grpc.UnaryServerInfo, han
 	return handle(ctx, request)
 }
 
-func run(path string) (*Server, error) {
-	cmd := exec.Command(path)
-	cmd.Env = append([]string{"TF_LOG_SDK=off"}, os.Environ()...)
+// Run starts a provider's executable. A private one takes no connection but Conn.
+func Run(cmd *exec.Cmd, private bool) (*Server, error) {
 	client := plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig: plugin.HandshakeConfig{
 			MagicCookieKey:   "TF_PLUGIN_MAGIC_COOKIE",
@@ -162,12 +163,13 @@ func run(path string) (*Server, error) {
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		Cmd:              cmd,
 		SkipHostEnv:      true,
+		AutoMTLS:         private,
 		Logger:           hclog.New(&hclog.LoggerOptions{Level: hclog.Off, Output: io.Discard}),
 	})
 	connected, err := client.Client()
 	if err != nil {
 		client.Kill()
-		return nil, fmt.Errorf("starting %s: %w", path, err)
+		return nil, fmt.Errorf("starting %s: %w", cmd.Path, err)
 	}
 	conn := connected.(*plugin.GRPCClient).Conn // the only allowed protocol
 	return &Server{Protocol: client.NegotiatedVersion(), Addr: client.ReattachConfig().Addr, Conn: conn, Stop: client.Kill}, nil

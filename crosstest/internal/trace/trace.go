@@ -103,6 +103,8 @@ type Resource struct {
 	// Forcing has the sorted top-level attributes that force a replacement, in Terraform's spelling.
 	Forcing []string
 
+	// MarksOnly says that Terraform updates the resource though the provider plans no change.
+	MarksOnly bool
 	// Change is the resource's entry in `terraform show -json`. Only Terraform's Plan has it.
 	Change *tfjson.ResourceChange
 

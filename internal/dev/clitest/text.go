@@ -14,3 +14,9 @@ func WantText(t testing.TB, text string, parts ...string) {
 		}
 	}
 }
+
+// FailsOnLog is a test that fails for what a cross-test only logs: a step that is not compared.
+type FailsOnLog struct{ testing.TB }
+
+// Logf fails the test.
+func (t FailsOnLog) Logf(format string, args ...any) { t.Errorf(format, args...) }

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-const secretsProvider = "hashivault://throwaway"
+// SecretsProvider is that of every stack.
+const SecretsProvider = "hashivault://throwaway"
 
 // serveLoopback refuses everything that reaches it as a proxy, since some
 // commands look for releases online whatever the settings say.

@@ -48,7 +48,7 @@ func New(root string) (*Stack, error) {
 func NewWith(cli, root string) (*Stack, error) {
 	s := &Stack{Dir: filepath.Join(root, "project"), root: root, cli: cli, attached: map[string]Factory{}}
 	if err := errors.Join(
-		writeFile(filepath.Join(s.Dir, "Pulumi."+StackName+".yaml"), "secretsprovider: "+secretsProvider+"\n"),
+		writeFile(filepath.Join(s.Dir, "Pulumi."+StackName+".yaml"), "secretsprovider: "+SecretsProvider+"\n"),
 		writeFile(s.backendPath("meta.yaml"), "version: 1\n"),
 	); err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package framework_test
 import (
 	"testing"
 
+	"github.com/planbridge/planbridge/crosstest"
 	"github.com/planbridge/planbridge/crosstest/internal/cross"
 	"github.com/planbridge/planbridge/internal/dev/clitest"
 )
@@ -32,4 +33,26 @@ func TestTerraformAgreesOnDynamicValuesTuplesAndLies(t *testing.T) {
 			t.Errorf("%s:\n%s", cases[i].Name, report)
 		}
 	}
+}
+
+func TestAMoveToAnotherTypeMatchesTerraform(t *testing.T) {
+	t.Parallel()
+	const source = "terraform {\n required_providers {\n zoo = { source = \"" + zooAddress + "\" }\n }\n}\n"
+	crosstest.Run(clitest.FailsOnLog{TB: t}, crosstest.Case{Package: new(zooPackage("zoo", muxed)), Steps: []crosstest.Step{
+		{HCL: source + `resource "zoo_cage" "it" { cage_title = "old" }`},
+		{HCL: source + `
+			resource "zoo_pen" "it" { name = "old" }
+			moved {
+			  from = zoo_cage.it
+			  to   = zoo_pen.it
+			}
+			resource "zoo_pen" "found" {
+			  name     = "wild"
+			  anything = tolist(["a", "b"])
+			}
+			import {
+			  to       = zoo_pen.found
+			  identity = { pen_name = "wild" }
+			}`},
+	}})
 }

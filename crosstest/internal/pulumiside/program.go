@@ -5,15 +5,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"github.com/zclconf/go-cty/cty"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
-	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/crosstest/internal/hclstep"
@@ -22,33 +18,11 @@ import (
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 )
 
-// language is the program of one CLI run. It registers values exactly as they are, which no language
-// host does.
-type language struct {
-	pulumirpc.UnimplementedLanguageRuntimeServer
-	*command
-}
-
-func (language) GetPluginInfo(context.Context, *emptypb.Empty) (*pulumirpc.PluginInfo, error) {
-	return &pulumirpc.PluginInfo{Version: "1.0.0"}, nil
-}
-
-func (language) GetRequiredPackages(
-	context.Context, *pulumirpc.GetRequiredPackagesRequest,
-) (*pulumirpc.GetRequiredPackagesResponse, error) {
-	return &pulumirpc.GetRequiredPackagesResponse{}, nil
-}
-
-func (l language) Run(ctx context.Context, req *pulumirpc.RunRequest) (*pulumirpc.RunResponse, error) {
-	conn, err := grpc.NewClient(req.GetMonitorAddress(), grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close()
-	m := monitor{l.command, pulumirpc.NewResourceMonitorClient(conn)}
+// runProgram registers the cases of one CLI run.
+func (c *command) runProgram(ctx context.Context, client pulumirpc.ResourceMonitorClient) {
+	m := monitor{c, client}
 	var running sync.WaitGroup
-	for _, actors := range l.hosts {
+	for _, actors := range c.hosts {
 		provider := sync.OnceValues(func() (*registeredProvider, error) { return m.registerProvider(ctx, actors[0]) })
 		for _, a := range actors {
 			running.Go(func() {
@@ -63,7 +37,6 @@ func (l language) Run(ctx context.Context, req *pulumirpc.RunRequest) (*pulumirp
 		}
 	}
 	running.Wait()
-	return &pulumirpc.RunResponse{}, nil
 }
 
 type monitor struct {
@@ -112,8 +85,8 @@ func (m monitor) registerProvider(ctx context.Context, a *trace.Actor) (*registe
 func (m monitor) registerCase(ctx context.Context, a *trace.Actor, provider *registeredProvider) error {
 	step := m.run.Step
 	scope := hclstep.NewScope(a.Trace.Vars, m.mode == planning)
-	written, urns := program{}, map[string]string{}
-	written.add("provider", provider.token, hclstep.Registration{Inputs: provider.inputs}, nil)
+	written, urns := Program{}, map[string]string{}
+	written.Add("provider", provider.token, "", hclstep.Registration{Inputs: provider.inputs}, nil)
 	if m.mode != replanning || a.Steps[step].Refresh {
 		a.Trace.Steps[step].Program = written.String
 	}
@@ -126,8 +99,8 @@ func (m monitor) registerCase(ctx context.Context, a *trace.Actor, provider *reg
 		if err != nil {
 			return err
 		}
-		written.add(r.Address(), token, given, r.Needs)
-		req := request(token, fmt.Sprintf("c%d-%s", a.Index, r.Name), given, of.Override.Aliases)
+		written.Add(r.Address(), token, "provider", given, r.Needs)
+		req := Request(token, fmt.Sprintf("c%d-%s", a.Index, r.Name), given, of.Override.Aliases)
 		req.Provider = provider.reference
 		dependOn(req, r, of.Root, urns)
 		m.side.addresses.Store(req.GetType()+"::"+req.GetName(), r.Address())
@@ -136,9 +109,9 @@ func (m monitor) registerCase(ctx context.Context, a *trace.Actor, provider *reg
 		urns[r.Address()] = resp.GetUrn()
 		value := cty.DynamicVal
 		m.note(a, r.Address(), func(into *trace.Resource) {
-			into.Unknowns = hasUnknown(structpb.NewStructValue(given.Inputs))
+			into.Unknowns = HasUnknown(structpb.NewStructValue(given.Inputs))
 			if resp != nil && resp.GetResult() == pulumirpc.Result_SUCCESS {
-				noteOutputs(into, of.Root, resp.GetObject())
+				NoteOutputs(into, of.Root, resp.GetObject())
 				NoteExposed(into, of.Root, given.Inputs, given.IgnoreChanges)
 				value = reference(of.Root, resp)
 			}
@@ -170,7 +143,8 @@ func (m monitor) derive(a *trace.Actor, scope *hclstep.Scope, of *shape.Shape, r
 	return cmp.Or(token, of.Token), given, err
 }
 
-func request(token, name string, given hclstep.Registration, aliases []string) *pulumirpc.RegisterResourceRequest {
+// Request returns the registration of a resource, less its provider and dependencies.
+func Request(token, name string, given hclstep.Registration, aliases []string) *pulumirpc.RegisterResourceRequest {
 	req := &pulumirpc.RegisterResourceRequest{
 		Type: token, Name: name, Object: given.Inputs, ImportId: given.Import, IgnoreChanges: given.IgnoreChanges, AliasSpecs: true,
 	}
@@ -217,7 +191,8 @@ func reference(root *shape.Node, resp *pulumirpc.RegisterResourceResponse) cty.V
 	return cty.ObjectVal(fields)
 }
 
-func hasUnknown(v *structpb.Value) bool {
-	return prop.IsUnknown(v) || slices.ContainsFunc(v.GetListValue().GetValues(), hasUnknown) ||
-		slices.ContainsFunc(slices.Collect(maps.Values(v.GetStructValue().GetFields())), hasUnknown)
+// HasUnknown reports whether a value is unknown or holds one.
+func HasUnknown(v *structpb.Value) bool {
+	return prop.IsUnknown(v) || slices.ContainsFunc(v.GetListValue().GetValues(), HasUnknown) ||
+		slices.ContainsFunc(slices.Collect(maps.Values(v.GetStructValue().GetFields())), HasUnknown)
 }

@@ -1,0 +1,202 @@
+package replay
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/planbridge/planbridge/crosstest/internal/course"
+	"github.com/planbridge/planbridge/crosstest/internal/cross"
+	"github.com/planbridge/planbridge/crosstest/internal/recording"
+	"github.com/planbridge/planbridge/crosstest/internal/trace"
+)
+
+// compare runs the Pulumi commands that stand for the step, and compares each with Terraform's part.
+func (p *replay) compare() (result cross.Result, err error) {
+	var previewed *trace.Phase
+	for _, r := range p.runs() {
+		if err := r.start(r.flags()...); err != nil {
+			return result, err
+		}
+		pair := r.pair(previewed)
+		result, previewed = cross.CompareReplayed(pair), pair.Pulumi.Plan
+		alike := len(result.Differences) == 0 && result.CutShort == 0
+		if r.changesState() {
+			r.keep(alike)
+		}
+		if !alike {
+			break
+		}
+	}
+	return result, nil
+}
+
+// runs returns the Pulumi commands that stand for the step.
+func (p *replay) runs() (runs []*run) {
+	add := func(verb string, walk course.Walk, objects []*object, lookups []*lookup) {
+		if r := p.newRun(verb, walk, objects, lookups); len(r.objects)+len(r.lookups) > 0 || r.hasProgram() && p.settingsFail(walk) {
+			runs = append(runs, r)
+		}
+	}
+	last := course.Planning
+	if p.course.Applied {
+		last = course.Applying
+	}
+	if p.step.Mode == recording.Normal {
+		if p.step.Saved == nil {
+			add("preview", course.Planning, p.objects, p.lookups)
+		}
+		if p.course.Applied {
+			add("up", course.Applying, p.objects, p.lookups)
+		}
+		return runs
+	}
+	// These commands run no program, so what Terraform validates and looks up on the way is a preview of its own.
+	add("preview", course.Planning, slices.DeleteFunc(slices.Clone(p.objects), func(o *object) bool { return !o.isOnlyValidated() }), p.lookups)
+	add("preview", course.Applying, nil, p.lookups)
+	objects := slices.DeleteFunc(slices.Clone(p.objects), (*object).isOnlyValidated)
+	switch p.step.Mode {
+	case recording.Destroy:
+		add("destroy", last, objects, nil)
+	case recording.RefreshOnly:
+		add("refresh", course.Planning, objects, nil)
+	default:
+		add("import", course.Planning, objects, nil)
+	}
+	return runs
+}
+
+// isOnlyValidated reports a configuration that the provider has refused.
+func (o *object) isOnlyValidated() bool {
+	return len(o.Calls[course.Planning]) == 1 && o.Last(course.Planning, trace.Validate) != nil
+}
+
+func (p *replay) settingsFail(walk course.Walk) bool {
+	return slices.ContainsFunc(p.providers, func(of *provider) bool { return course.Failed(of.Calls[walk]) })
+}
+
+func (p *replay) newRun(verb string, walk course.Walk, objects []*object, lookups []*lookup) *run {
+	r := &run{replay: p, verb: verb, walk: walk, refresh: &trace.Phase{}, main: &trace.Phase{}}
+	known := func(of *provider) bool {
+		if !of.isKnown(walk) {
+			p.leaveOut("a provider's settings are unknown, and until they are known the engine asks it nothing")
+		}
+		return of.isKnown(walk)
+	}
+	for _, o := range objects {
+		// A failure keeps Terraform from some of its changes.
+		unreached := walk == course.Applying && o.Action != trace.None && len(o.Calls[walk]) == 0 && (p.step.Failed || o.Action == "")
+		if !unreached && known(o.provider) {
+			r.objects = append(r.objects, o)
+			r.refreshing = r.refreshing || o.entry != nil && o.Last(course.Planning, trace.Read) != nil
+		}
+	}
+	for _, l := range lookups {
+		if l.Walk == walk && known(l.provider) {
+			r.lookups = append(r.lookups, l)
+		}
+	}
+	if r.refreshes = r.refreshing; verb == "refresh" {
+		r.main, r.refreshing = r.refresh, true
+	}
+	return r
+}
+
+func (r *run) flags() (flags []string) {
+	switch {
+	case r.verb == "import":
+		return []string{"--skip-preview", "--generate-code=false", "--protect=false"}
+	case r.verb == "refresh":
+		return []string{"--skip-preview"}
+	case r.verb == "destroy" && r.walk == course.Planning:
+		flags = []string{"--preview-only"}
+	case r.verb != "preview":
+		flags = []string{"--skip-preview", "--continue-on-error"}
+	}
+	if r.refreshes {
+		flags = append(flags, "--refresh")
+	}
+	return flags
+}
+
+func (r *run) changesState() bool { return r.verb != "preview" && r.step.Verb != "plan" }
+
+// keep remembers what Pulumi has stored of the objects in Terraform's new state, if the two sides are still alike.
+func (r *run) keep(alike bool) {
+	for _, o := range r.objects {
+		if o.Result == nil {
+			continue
+		}
+		var kept *entry
+		if alike {
+			kept = r.entryOf(o)
+		}
+		r.session.remember(r.step.After.Lineage, o.Result, kept)
+	}
+}
+
+func (r *run) entryOf(o *object) *entry {
+	at := slices.IndexFunc(r.result, func(stored storedResource) bool {
+		return stored.URN == r.session.urn(o.shape.Token, o.Address) && !stored.Delete && !stored.PendingReplacement
+	})
+	if at < 0 {
+		return nil
+	}
+	e := &entry{resource: r.result[at], position: at, tainted: o.Result.Tainted && len(r.result[at].InitErrors) > 0}
+	if provider := slices.IndexFunc(r.result, func(stored storedResource) bool { return stored.URN == r.providerURN(o.provider) }); provider >= 0 {
+		e.settings = r.result[provider].Inputs
+	}
+	e.written = slices.ContainsFunc(r.heard[o.Address], func(call *trace.Exchange) bool {
+		return call.Method == trace.Apply || call.Method == trace.Read && call.RPC.Name == "Read"
+	})
+	e.setsTimeouts, e.marksSecrets = o.subject().SetsTimeouts, len(o.secretInputs()) > 0
+	return e
+}
+
+func (o *object) subject() cross.Subject {
+	s := cross.Subject{Address: o.Address, Ignored: o.block.Ignored, Forced: o.Forced(), MarksSecrets: len(o.secretInputs()) > 0}
+	if config := o.Config(course.Planning); config != nil {
+		s.SetsTimeouts = timeoutsIn(o.shape.Root, config.Field(trace.Config).Value()) != nil
+	}
+	if e := o.entry; e != nil {
+		s.SetsTimeouts, s.MarksSecrets = s.SetsTimeouts || e.setsTimeouts, s.MarksSecrets || e.marksSecrets
+		s.FailedBefore, s.Written = len(e.resource.InitErrors) > 0, e.written
+	}
+	return s
+}
+
+// pair sets the run beside Terraform's part in it. Previewed is Pulumi's preview of the same step, or nil.
+func (r *run) pair(previewed *trace.Phase) cross.Replayed {
+	pair := cross.Replayed{Step: r.step.Number, OpenTofu: r.step.OpenTofu, Fails: r.options.Fails, Terraform: r.terraform(), Previewed: previewed}
+	switch {
+	case r.verb == "import":
+		pair.Pulumi.Import = r.main
+	case r.verb == "refresh":
+		pair.Pulumi.Refresh = r.main
+	case r.walk == course.Planning:
+		pair.Pulumi.Plan = r.main
+	default:
+		pair.Pulumi.Apply = r.main
+	}
+	if r.refreshes && r.verb != "up" {
+		pair.Pulumi.Refresh = r.refresh
+	} else if r.refresh != r.main {
+		for _, message := range r.refresh.Errors {
+			r.main.Fail(message)
+		}
+	}
+	others := map[string]bool{}
+	for _, o := range r.objects {
+		pair.Objects = append(pair.Objects, o.subject())
+		if o.Last(course.Planning, trace.Move) != nil {
+			delete(r.refresh.Resources, o.Address) // the engine reads it as its old type
+		}
+	}
+	for _, of := range r.providers {
+		others[of.name] = true
+	}
+	for _, l := range r.lookups {
+		others[l.Label] = true
+	}
+	pair.Others = slices.Sorted(maps.Keys(others))
+	return pair
+}
