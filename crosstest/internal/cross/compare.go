@@ -62,7 +62,7 @@ func (c *comparison) texts(where, terraform, pulumi string) (same bool) {
 func (c *comparison) compareStep(tf, pu trace.Step) {
 	c.address, c.fails = "", c.member.Steps[c.step].Fails
 	c.noLeaks(pu.Plan, pu.Apply, pu.Replan)
-	if c.repeatCountedOnce(tf.Plan, pu.Plan) || !c.sameOutcome("preview", tf.Plan, pu.Plan) {
+	if c.repeatCountedOnce(tf.Plan, pu.Plan) || c.ignoredValueRefused(tf.Plan, pu.Plan) || !c.sameOutcome("preview", tf.Plan, pu.Plan) {
 		return
 	}
 	if tf.Plan.Error() == "" {
@@ -110,7 +110,7 @@ func (c *comparison) compareRuns(tf, pu trace.Step) {
 			}
 		}
 	}
-	if c.previewNotBinding(tf, pu) {
+	if c.previewNotBinding(tf, pu) || c.repeatCountedOnce(tf.Apply, pu.Apply) || c.ignoredValueRefused(tf.Apply, pu.Apply) {
 		return
 	}
 	if !c.sameOutcome("apply", tf.Apply, pu.Apply) || c.diverged {

@@ -114,12 +114,13 @@ func (c *comparison) repeatCountedOnce(tf, pu *trace.Phase) bool {
 }
 
 // hasSmallSet reports whether a configuration has a set of a name, with some elements but no more than most.
+// Unknown ones may yet merge.
 func hasSmallSet(phase *trace.Phase, name string, most int) bool {
 	for _, r := range phase.Resources {
 		for _, validation := range r.Of(trace.Validate) {
 			for path, v := range cty.DeepValues(validation.Field(trace.Config).Value()) {
 				if len(path) > 0 && path[len(path)-1] == (cty.GetAttrStep{Name: name}) &&
-					v.Type().IsSetType() && v.IsKnown() && !v.IsNull() && v.LengthInt() > 0 && v.LengthInt() <= most {
+					v.Type().IsSetType() && v.IsKnown() && !v.IsNull() && v.LengthInt() > 0 && (v.LengthInt() <= most || !v.IsWhollyKnown()) {
 					return true
 				}
 			}
@@ -140,6 +141,47 @@ func (c *comparison) ignoredOutput(_ string, path tfvalue.Path) bool {
 	return c.excuse(IgnoredValue, slices.ContainsFunc(c.past.ignored(), func(ignored tfvalue.Path) bool {
 		return len(path) >= len(ignored) && slices.Equal(path[:len(ignored)], ignored)
 	}))
+}
+
+// ignoredValueRefused reports whether Terraform alone fails, with errors that each name an ignored attribute or a
+// part of one, in a configuration that it did not go on to plan.
+func (c *comparison) ignoredValueRefused(tf, pu *trace.Phase) bool {
+	if tf.Error() == "" || pu == nil || pu.Error() != "" {
+		return false
+	}
+	var names []string
+	for address, ours := range pu.Resources {
+		theirs, validations := tf.Resource(address), last(ours.Of(trace.Validate))
+		if c.address = address; len(validations) == 0 || len(theirs.Of(trace.Plan)) > 0 {
+			continue
+		}
+		if refused := last(theirs.Of(trace.Validate)); len(refused) > 0 && !c.alike(refused[0], validations[0], trace.Config) {
+			return false
+		}
+		for _, path := range c.past.ignored() {
+			v, _ := valueAt(validations[0].Field(trace.Config).Value(), path[:min(1, len(path))])
+			names = append(names, attributesOf(v.Type())...)
+			if len(path) > 0 {
+				names = append(names, path[0].Key)
+			}
+		}
+	}
+	return c.cutShort(IgnoredValue, !slices.ContainsFunc(tf.Errors, func(message string) bool {
+		return !slices.ContainsFunc(word.FindAllString(message, -1), func(w string) bool { return slices.Contains(names, w) })
+	}))
+}
+
+// attributesOf returns the names in a type, at any depth.
+func attributesOf(t cty.Type) (names []string) {
+	if t.IsCollectionType() {
+		return attributesOf(t.ElementType())
+	}
+	if t.IsObjectType() {
+		for name, below := range t.AttributeTypes() {
+			names = append(append(names, name), attributesOf(below)...)
+		}
+	}
+	return names
 }
 
 // nothingToKeep reports whether Terraform plans with the program's value at an ignored path, because

@@ -52,6 +52,10 @@ var foundWithSDK = []Case{{
 	}}}},
 	Steps: []Step{{Body: ruleWithAChild}, {Body: "rule {}\n" + ruleWithAChild}},
 }, {
+	Name:   "ignored_value_is_invalid",
+	Fields: []*Field{{Name: "zone", Kind: List, Is: Optional | AtMostTwo, Elem: &Field{Kind: Int}}},
+	Steps:  []Step{{Body: "zone = [1]\n"}, {Body: "zone = [1, 2, 3]\nlifecycle {\n  ignore_changes = [zone]\n}\n"}},
+}, {
 	Name: "repeated_block",
 	Fields: []*Field{{Name: "rule", Kind: Set, Is: Optional | Block | AtMostTwo, Elem: &Field{Kind: Object, Fields: []*Field{
 		{Name: "port", Kind: Int, Is: Optional},
@@ -93,6 +97,7 @@ var cutShortBy = map[string]cross.Intended{
 	"repeated_block":                  cross.RepeatCountedOnce,
 	"timeouts_change_alone":           cross.TimeoutsOption,
 	"known_value_is_invalid":          cross.SparedByKnownValue,
+	"ignored_value_is_invalid":        cross.IgnoredValue,
 	"ignored_map_is_unknown":          cross.IgnoredValue,
 }
 

@@ -183,6 +183,8 @@ func fromProperty(f *Field, v *structpb.Value) *tree {
 		return nil
 	case prop.IsUnknown(v):
 		read = &tree{leaf: unknown}
+	case f.Is.Any(Single) && f.Elem.Kind != List && f.Elem.Kind != Set && v.GetListValue() != nil && len(v.GetListValue().GetValues()) == 0:
+		// This is how a program makes a flattened list empty.
 	case f.Is.Any(Single):
 		read.parts["0"] = fromProperty(f.Elem, v)
 	case v.GetStructValue() != nil:
