@@ -112,7 +112,7 @@ func serve6(provider tfprotov6.ProviderServer) (*Server, error) {
 }
 
 func serve(protocol int, provider plugin.GRPCPlugin) (*Server, error) {
-	server := grpc.NewServer(grpc.MaxRecvMsgSize(math.MaxInt32), grpc.UnaryInterceptor(survivePanic))
+	server := grpc.NewServer(grpc.MaxRecvMsgSize(math.MaxInt32), grpc.UnaryInterceptor(SurvivePanic))
 	if err := provider.GRPCServer(nil, server); err != nil {
 		return nil, err
 	}
@@ -142,8 +142,8 @@ func Listen(server *grpc.Server) (net.Addr, error) {
 	return listener.Addr(), nil
 }
 
-// survivePanic keeps a provider's panic from ending the test, whose process it shares.
-func survivePanic(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (_ any, err error) {
+// SurvivePanic makes a panic the error of its call, for a provider whose process serves other cases too.
+func SurvivePanic(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (_ any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the provider panicked: %v", cause)

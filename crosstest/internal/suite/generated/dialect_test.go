@@ -9,13 +9,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/go-plugin"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/plugin"
+	"google.golang.org/grpc"
 
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/bridge/override"
+	"github.com/planbridge/planbridge/crosstest/internal/stock"
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
 	"github.com/planbridge/planbridge/internal/dev/clitest"
 	"github.com/planbridge/planbridge/internal/dev/toolchain"
@@ -65,7 +68,8 @@ func (s served) framework() tfprotov6.ProviderServer { return framework.Server(s
 
 // TestMain also makes each link to this binary a provider executable.
 func TestMain(m *testing.M) {
-	if os.Getenv("TF_PLUGIN_MAGIC_COOKIE") == "" {
+	const cookie = "TF_PLUGIN_MAGIC_COOKIE"
+	if os.Getenv(cookie) == "" {
 		m.Run()
 		return
 	}
@@ -74,14 +78,21 @@ func TestMain(m *testing.M) {
 	if err == nil {
 		err = json.Unmarshal(text, &s)
 	}
-	if err == nil && s.Framework {
-		err = tf6server.Serve("example.com/test/gen", s.framework)
-	} else if err == nil {
-		plugin.Serve(&plugin.ServeOpts{ProviderFunc: s.sdk})
-	}
 	if err != nil {
 		log.Fatal(err)
 	}
+	config := &plugin.ServeConfig{
+		HandshakeConfig: plugin.HandshakeConfig{MagicCookieKey: cookie, MagicCookieValue: os.Getenv(cookie)},
+		// SDKv2 panics on some nested sets, and that would end every case of the batch.
+		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
+			return grpc.NewServer(append(options, grpc.UnaryInterceptor(stock.SurvivePanic))...)
+		},
+		VersionedPlugins: map[int]plugin.PluginSet{6: {"provider": &tf6server.GRPCProviderPlugin{Name: Prefix, GRPCProvider: s.framework}}},
+	}
+	if !s.Framework {
+		config.VersionedPlugins = map[int]plugin.PluginSet{5: {"provider": &tf5server.GRPCProviderPlugin{Name: Prefix, GRPCProvider: s.sdk().GRPCProvider}}}
+	}
+	plugin.Serve(config)
 }
 
 func (d dialect) provider(t *testing.T, step int, cases []Case) prc.Provider {
