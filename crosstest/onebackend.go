@@ -38,6 +38,8 @@ func (c Case) prepare(t testing.TB) (play func()) {
 		}
 		if err != nil {
 			t.Errorf("%s: %v", c.Name, err)
+		} else if !slices.ContainsFunc(verdicts, replay.Verdict.Compared) && !slices.ContainsFunc(c.Steps, func(s Step) bool { return s.Fails != "" }) {
+			t.Errorf("%s: no step could be compared", c.Name)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func Replay(t testing.TB, pkg *bridge.Package, dir string) {
 	defer session.Close()
 	compared := false
 	err = session.ReplayAll(steps, replay.Options{Package: pkg}, func(v replay.Verdict) {
-		compared = compared || v.UsedPackage && !v.Idle && (v.NotCompared == "" || len(v.Differences) > 0)
+		compared = compared || v.UsedPackage && v.Compared()
 		report(t, dir, v)
 	})
 	if err != nil {

@@ -52,7 +52,7 @@ func (t *tracker) decode(step *recording.Step, schemasOf func(recording.Provider
 		}
 		i.last, t.instances[e], t.schemas[e.Type], t.Calls = len(t.Calls), i, schemas, append(t.Calls, e)
 	}
-	if step.Saved == nil && step.Verb == "apply" {
+	if step.Saved == nil && step.Verb == "apply" && step.Mode == recording.Normal {
 		findApplyWalk(started)
 	}
 	t.Applied = step.Verb != "plan" && (!step.Failed || step.Saved != nil ||

@@ -116,20 +116,25 @@ func (t *tracker) createdBy(e *trace.Exchange) *Object {
 	if o != nil && awaits(o) {
 		return o
 	}
-	// With no saved plan, the first walk has not told whose create was planned.
+	// With no saved plan, the first walk has not told whose create was planned, among those with one configuration.
 	replaced := o != nil && o.Config(Planning) != nil
-	planned := t.configuredLike(e, func(other *Object) bool {
-		return awaits(other) && other.Change == nil && (other.Makes(Planning, trace.Plan, "update") != nil) == replaced && (replaced || other.Address == "")
-	})
+	isReplaced := func(other *Object) bool { return other.Makes(Planning, trace.Plan, "update") != nil }
+	free := func(other *Object) bool {
+		return awaits(other) && other.Change == nil && (isReplaced(other) || other.Address == "")
+	}
+	planned := cmp.Or(t.configuredLike(e, func(other *Object) bool { return free(other) && isReplaced(other) == replaced }), t.configuredLike(e, free))
 	switch {
 	case planned == nil:
 		return t.configuredLike(e, awaits)
-	case replaced:
-		last := len(planned.Calls[Planning]) - 1
-		o.Calls[Planning], planned.Calls[Planning] = append(o.Calls[Planning], planned.Calls[Planning][last]), planned.Calls[Planning][:last]
-		return o
+	case !replaced && !isReplaced(planned):
+		return t.name(planned, result.Address)
+	case !replaced:
+		o = t.name(t.add(e.Type), result.Address)
 	}
-	return t.name(planned, result.Address)
+	last := len(planned.Calls[Planning]) - 1
+	o.Calls[Planning], planned.Calls[Planning] = append(o.Calls[Planning], planned.Calls[Planning][last]), planned.Calls[Planning][:last]
+	t.Objects = slices.DeleteFunc(t.Objects, func(other *Object) bool { return other == planned && !isReplaced(other) })
+	return o
 }
 
 // wasThere reports whether the state had just the same object before.
@@ -160,14 +165,27 @@ func (t *tracker) finish() {
 			o.Address += " (deposed " + o.deposed() + ")"
 		}
 	}
+	t.findUnrecorded(results)
+}
+
+// findUnrecorded notes a gap for each object that Terraform has dealt with unseen. Unclaimed has those of the state
+// afterwards that no chain has led to.
+func (t *tracker) findUnrecorded(unclaimed map[string]*recording.Object) {
+	const unseen = "no call about %s was recorded"
 	for _, after := range t.step.After.Objects {
-		if results[after.Address+after.Deposed] != nil && after.Deposed == "" && !t.wasThere(after) {
-			t.gap("no call about %s was recorded", after.Address)
+		if unclaimed[after.Address+after.Deposed] != nil && after.Deposed == "" && !t.wasThere(after) {
+			t.gap(unseen, after.Address)
+		}
+	}
+	for _, before := range t.step.Before.Objects {
+		if t.step.Verb != "plan" && t.changeOf(before) == nil && unclaimed[before.Address+before.Deposed] == nil &&
+			!slices.ContainsFunc(t.Objects, func(o *Object) bool { return o.Stored == before }) {
+			t.gap(unseen, before.Address)
 		}
 	}
 	for _, c := range t.changes() {
 		if (t.step.Mode == recording.Normal || !c.Does("no-op")) && !c.Does("forget") && !slices.ContainsFunc(t.Objects, func(o *Object) bool { return o.Change == c }) {
-			t.gap("no call about %s was recorded", c.Address)
+			t.gap(unseen, c.Address)
 		}
 	}
 }

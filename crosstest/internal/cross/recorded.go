@@ -11,8 +11,9 @@ import (
 // Replayed is a recorded Terraform command beside Pulumi's run of it.
 type Replayed struct {
 	// Step counts from 1.
-	Step     int
-	OpenTofu bool
+	Step int
+	// NoIdentity says that the CLI has asked for no resource identities, as the older ones do not.
+	NoIdentity bool
 	// Fails is text that both sides' errors must hold, or empty.
 	Fails             string
 	Terraform, Pulumi Runs
@@ -41,57 +42,39 @@ type Subject struct {
 	Forced bool
 }
 
-// replayed is the history of an object in a recorded command.
+// replayed is the history of the objects in a recorded command.
 type replayed struct {
-	Subject
-	failed bool
+	*comparison
+	subjects map[string]Subject
+	failed   bool
 }
 
-func (r replayed) ignored() []tfvalue.Path { return r.Ignored }
-func (r replayed) setsTimeouts() bool      { return r.SetsTimeouts }
-func (r replayed) marksSecrets() bool      { return r.MarksSecrets }
+func (r replayed) ignored() []tfvalue.Path { return r.subjects[r.address].Ignored }
+func (r replayed) setsTimeouts() bool      { return r.subjects[r.address].SetsTimeouts }
+func (r replayed) marksSecrets() bool      { return r.subjects[r.address].MarksSecrets }
 func (r replayed) stepFailed() bool        { return r.failed }
-func (r replayed) anApplyFailed() bool     { return r.FailedBefore }
-func (r replayed) wrote(bool) bool         { return r.Written }
+func (r replayed) anApplyFailed() bool     { return r.subjects[r.address].FailedBefore }
+func (r replayed) wrote(bool) bool         { return r.subjects[r.address].Written }
+
+// part is one of the Runs, on both sides.
+type part struct {
+	where   string
+	tf, pu  *trace.Phase
+	compare func(Subject)
+}
 
 // CompareReplayed compares each part of a command, and ends at the first that differs.
 func CompareReplayed(r Replayed) Result {
-	c := &comparison{step: r.Step - 1, openTofu: r.OpenTofu, fails: r.Fails}
+	c := &comparison{step: r.Step - 1, openTofu: r.NoIdentity, fails: r.Fails}
 	tf, pu := r.Terraform, r.Pulumi
-	for _, part := range []struct {
-		where   string
-		tf, pu  *trace.Phase
-		compare func(Subject)
-	}{
+	for _, p := range []part{
 		{"import", tf.Import, pu.Import, func(s Subject) { c.imported(tf.Import.Resource(s.Address), pu.Import.Resource(s.Address)) }},
 		{"refresh", tf.Refresh, pu.Refresh, func(s Subject) { c.refresh(tf.Refresh.Resource(s.Address), pu.Refresh.Resource(s.Address)) }},
 		{"preview", tf.Plan, pu.Plan, func(s Subject) { c.replayedPreview(s, tf.Plan, pu.Plan) }},
 		{"apply", tf.Apply, pu.Apply, func(Subject) { c.apply(tf.step(), pu.step()) }},
 	} {
-		if part.pu == nil || len(c.Differences) > 0 || c.diverged {
-			continue
-		}
-		each := func(do func(Subject)) {
-			for _, s := range r.Objects {
-				if c.address, c.past = s.Address, (replayed{s, part.tf.Error() != ""}); !c.diverged {
-					do(s)
-				}
-			}
-		}
-		if part.where == "apply" {
-			// The step that saved a plan has found the previews alike.
-			c.partWays(tf.step(), trace.Step{Plan: cmp.Or(r.Previewed, tf.Plan), Apply: pu.Apply}, each)
-		}
-		c.noLeaks(part.pu)
-		sameOutcome := c.diverged || c.sameOutcome(part.where, part.tf, part.pu)
-		c.expectedFailure(sameOutcome, part.tf, part.pu)
-		// The values that a provider got say more of a failure on one side than the error does.
-		for _, address := range r.Others {
-			c.address, c.past = address, replayed{}
-			c.other(part.where, part.tf.Resource(address), part.pu.Resource(address))
-		}
-		if sameOutcome {
-			each(part.compare)
+		if p.pu != nil && len(c.Differences) == 0 && !c.diverged {
+			c.comparePart(r, p)
 		}
 	}
 	if c.diverged {
@@ -100,21 +83,46 @@ func CompareReplayed(r Replayed) Result {
 	return c.Result
 }
 
-func (r Runs) step() trace.Step { return trace.Step{Plan: r.Plan, Apply: r.Apply} }
-
-// partWays looks for the intended differences that leave the sides with different objects.
-func (c *comparison) partWays(tf, pu trace.Step, each func(func(Subject))) {
-	each(func(Subject) {
-		_ = c.failsWithKnownValue(tf, pu) || c.sparedByKnownValue(tf, pu) || c.hiddenUntilKnown(tf, pu)
-	})
-	c.past = replayed{}
-	c.previewNotBinding(tf, pu)
+func (c *comparison) comparePart(r Replayed, p part) {
+	past := replayed{c, map[string]Subject{}, p.tf.Error() != ""}
+	for _, s := range r.Objects {
+		past.subjects[s.Address] = s
+	}
+	c.past = past
+	c.noLeaks(p.pu)
+	if c.partWays(r, p) {
+		return
+	}
+	sameOutcome := c.sameOutcome(p.where, p.tf, p.pu)
+	if sameOutcome && c.fails != "" && slices.ContainsFunc(p.tf.Errors, c.holdsExpected) && !c.failsAsExpected(p.tf, p.pu) {
+		c.add("error, which should hold "+c.fails, "", p.tf.Error(), p.pu.Error())
+	}
+	// The values that a provider got say more of a failure on one side than the error does.
+	for _, c.address = range r.Others {
+		c.other(p.where, p.tf.Resource(c.address), p.pu.Resource(c.address))
+	}
+	for _, s := range r.Objects {
+		if c.address = s.Address; sameOutcome && !c.diverged {
+			p.compare(s)
+		}
+	}
 }
 
-func (c *comparison) expectedFailure(sameOutcome bool, tf, pu *trace.Phase) {
-	if sameOutcome && !c.diverged && c.fails != "" && slices.ContainsFunc(tf.Errors, c.holdsExpected) && !c.failsAsExpected(tf, pu) {
-		c.add("error, which should hold "+c.fails, "", tf.Error(), pu.Error())
+func (r Runs) step() trace.Step { return trace.Step{Plan: r.Plan, Apply: r.Apply} }
+
+// partWays reports whether an intended difference leaves the sides with different objects.
+func (c *comparison) partWays(r Replayed, p part) bool {
+	tf := r.Terraform.step()
+	// The step that saved a plan has found the previews alike.
+	pu := trace.Step{Plan: cmp.Or(r.Pulumi.Plan, r.Previewed, tf.Plan), Apply: r.Pulumi.Apply}
+	for _, s := range r.Objects {
+		c.address = s.Address
+		if c.timeoutsAlone(tf, trace.Step{Plan: p.pu, Apply: p.pu}) ||
+			pu.Apply != nil && (c.failsWithKnownValue(tf, pu) || c.sparedByKnownValue(tf, pu) || c.hiddenUntilKnown(tf, pu)) {
+			return true
+		}
 	}
+	return c.previewNotBinding(tf, pu) || c.ignoredValueRefused(p.tf, p.pu)
 }
 
 func (c *comparison) imported(tf, pu *trace.Resource) {
@@ -136,7 +144,7 @@ func (c *comparison) replayedPreview(s Subject, planned, previewed *trace.Phase)
 	if tf.Action == "" || planned.Error() != "" {
 		// Terraform has stopped part of the way, so only the first call of each kind is sure to have its like.
 		for _, method := range []trace.Method{trace.Import, trace.Validate, trace.Plan} {
-			if calls := first(tf.Of(method)); len(calls) > 0 && len(pu.Of(method)) > 0 {
+			if calls := first(tf.Of(method)); len(calls) > 0 {
 				c.calls("preview", calls, first(pu.Of(method)), c.ignoredValue)
 			}
 		}
@@ -165,14 +173,16 @@ func withOnlyTheCreate(tf *trace.Resource, old, create *trace.Call) *trace.Resou
 // other compares a provider's settings, or one use of a data source, an ephemeral resource or a function.
 func (c *comparison) other(where string, tf, pu *trace.Resource) {
 	for _, method := range []trace.Method{
-		trace.Configure, trace.ValidateData, trace.ReadData, trace.ValidateEphemeral, trace.Open, trace.Close, trace.Function,
+		trace.ValidateSettings, trace.Configure, trace.ValidateData, trace.ReadData, trace.ValidateEphemeral, trace.Open, trace.Close, trace.Function,
 	} {
 		theirs, ours := last(tf.Of(method)), last(pu.Of(method))
-		// The engine configures no provider that it has no use for, and a replay is over before any renewal.
-		if len(theirs) == 0 || method == trace.Configure && len(ours) == 0 || method == trace.Close && len(tf.Of(trace.Renew)) > 0 {
+		// The engine leaves alone a provider that it has no use for, and a replay is over before any renewal.
+		unused := (method == trace.ValidateSettings || method == trace.Configure) && (len(ours) == 0 || len(tf.Of(trace.Configure)) == 0)
+		if len(theirs) == 0 || unused || method == trace.Close && len(tf.Of(trace.Renew)) > 0 {
 			continue
 		}
-		if c.calls(where, theirs, ours, nil); theirs[0].State.Name != "" {
+		c.calls(where, theirs, ours, nil)
+		if theirs[0].State.Name != "" {
 			c.outputs(where, theirs[0], pu, nil)
 		}
 	}

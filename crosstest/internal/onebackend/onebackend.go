@@ -49,6 +49,7 @@ type Run struct {
 	// number is that of the step in hand.
 	number   int
 	verdicts []replay.Verdict
+	stranded bool
 }
 
 func stepName(step int) string { return fmt.Sprintf("step %d", step+1) }
@@ -113,27 +114,31 @@ func (r *Run) load(ctx context.Context, step int, why purpose) error {
 	return r.check(ctx, step, "get")
 }
 
-// Close removes the run's folder.
+// Close removes the run's folder, unless its state holds objects that could not be destroyed.
 func (r *Run) Close() {
 	r.session.Close()
-	os.RemoveAll(r.dir)
+	if !r.stranded {
+		os.RemoveAll(r.dir)
+	}
 }
 
 // Play takes the case to its first step that goes wrong, and destroys what there is. It returns a verdict for each
 // of Terraform's commands.
-func (r *Run) Play(ctx context.Context) ([]replay.Verdict, error) {
-	var err error
+func (r *Run) Play(ctx context.Context) (verdicts []replay.Verdict, err error) {
 	planned := -1
+	defer func() { // also if a step's Before ends the test
+		if planned >= 0 {
+			err = errors.Join(err, r.destroy(context.WithoutCancel(ctx), planned))
+		}
+		verdicts = r.verdicts
+	}()
 	for step := 0; step < len(r.Steps) && err == nil && !r.differs(); step++ {
 		var wasPlanned bool
 		if wasPlanned, err = r.play(ctx, step); wasPlanned {
 			planned = step
 		}
 	}
-	if planned >= 0 {
-		err = errors.Join(err, r.destroy(context.WithoutCancel(ctx), planned))
-	}
-	return r.verdicts, err
+	return nil, err
 }
 
 func (r *Run) differs() bool {
@@ -143,7 +148,8 @@ func (r *Run) differs() bool {
 // play reports whether Terraform could plan the step, and so can destroy with its configuration.
 func (r *Run) play(ctx context.Context, step int) (planned bool, err error) {
 	s := r.Steps[step]
-	if r.number = step + 1; s.Before != nil {
+	r.number = step + 1
+	if s.Before != nil {
 		s.Before(r.vars)
 	}
 	why, commands := toChange, [][]string{{"plan", "-refresh=false", "-out=saved.plan"}, {"apply", "saved.plan"}}
@@ -177,13 +183,14 @@ func (r *Run) play(ctx context.Context, step int) (planned bool, err error) {
 }
 
 func (r *Run) destroy(ctx context.Context, step int) error {
-	if err := r.load(ctx, step, toDestroy); err != nil {
-		return err
-	}
 	r.number++
-	failure, err := r.compare(ctx, step, "destroy", "-refresh=false", "-auto-approve")
-	if failure != "" {
-		return fmt.Errorf("destroying what the case made failed:\n%s", failure)
+	var failure string
+	err := r.load(ctx, step, toDestroy)
+	if err == nil {
+		failure, err = r.compare(ctx, step, "destroy", "-refresh=false", "-auto-approve")
 	}
-	return err
+	if r.stranded = err != nil || failure != ""; r.stranded {
+		return errors.Join(fmt.Errorf("destroying what the case made failed, and its state is in %s\n%s", r.dir, failure), err)
+	}
+	return nil
 }

@@ -9,6 +9,8 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/types/known/emptypb"
+
+	"github.com/planbridge/planbridge/internal/dev/pulumicli"
 )
 
 // ServeProgram serves a function as a Pulumi program, at an address for the CLI's --client. Such a program
@@ -37,7 +39,8 @@ func (host) GetRequiredPackages(context.Context, *pulumirpc.GetRequiredPackagesR
 	return &pulumirpc.GetRequiredPackagesResponse{}, nil
 }
 
-func (h host) Run(ctx context.Context, req *pulumirpc.RunRequest) (*pulumirpc.RunResponse, error) {
+func (h host) Run(ctx context.Context, req *pulumirpc.RunRequest) (_ *pulumirpc.RunResponse, err error) {
+	defer pulumicli.AsError(&err)
 	conn, err := grpc.NewClient(req.GetMonitorAddress(), grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
 	if err != nil {

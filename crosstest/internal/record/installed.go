@@ -1,11 +1,11 @@
 package record
 
 import (
-	"cmp"
 	"os"
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	hcl1 "github.com/hashicorp/hcl"
@@ -73,12 +73,26 @@ func (in Invocation) lockedVersions() map[string]string {
 
 // devOverrides reads the CLI's own settings, which are in the older HCL.
 func (in Invocation) devOverrides() map[string]string {
-	var settings struct {
-		Installation struct {
-			Overrides map[string]string `hcl:"dev_overrides"`
-		} `hcl:"provider_installation"`
+	home := in.getenv("HOME")
+	files, _ := filepath.Glob(filepath.Join(home, ".terraform.d", "*.tfrc"))
+	files = append(files, filepath.Join(home, ".terraformrc"))
+	if strings.HasPrefix(filepath.Base(in.CLI), "tofu") {
+		files = slices.Insert(files, 0, filepath.Join(home, ".tofurc"))
 	}
-	text, _ := os.ReadFile(cmp.Or(in.getenv("TF_CLI_CONFIG_FILE"), filepath.Join(in.getenv("HOME"), ".terraformrc")))
-	_ = hcl1.Unmarshal(text, &settings) // Terraform itself reports a file that is damaged
-	return settings.Installation.Overrides
+	if chosen := in.getenv("TF_CLI_CONFIG_FILE"); chosen != "" {
+		files = []string{chosen}
+	}
+	for _, file := range files {
+		var settings struct {
+			Installation struct {
+				Overrides map[string]string `hcl:"dev_overrides"`
+			} `hcl:"provider_installation"`
+		}
+		text, _ := os.ReadFile(file)
+		// Terraform itself reports a file that is damaged.
+		if hcl1.Unmarshal(text, &settings) == nil && settings.Installation.Overrides != nil {
+			return settings.Installation.Overrides
+		}
+	}
+	return nil
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mattn/go-shellwords"
+
 	"github.com/planbridge/planbridge/crosstest/internal/recording"
 )
 
@@ -95,7 +97,7 @@ func (l commandLine) mode() recording.Mode {
 // line parses the arguments, with those that the environment adds to them.
 func (in Invocation) line() commandLine {
 	given := parse(in.Args)
-	added := strings.Fields(in.getenv("TF_CLI_ARGS") + " " + in.getenv("TF_CLI_ARGS_"+given.verb))
+	added, _ := shellwords.Parse(in.getenv("TF_CLI_ARGS") + " " + in.getenv("TF_CLI_ARGS_"+given.verb)) // Terraform refuses the same
 	return parse(slices.Insert(slices.Clone(in.Args), given.verbAt+1, added...))
 }
 

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"google.golang.org/grpc"
@@ -59,7 +58,7 @@ func (r *Recorder) Begin(in Invocation) (_ *Command, err error) {
 		in.Dir = in.path(dir)
 	}
 	c := &Command{Args: in.Args, recorder: r, in: in, line: line, step: &recording.Step{
-		Version: recording.Version, Verb: line.verb, Mode: line.mode(), OpenTofu: strings.HasPrefix(filepath.Base(in.CLI), "tofu"),
+		Version: recording.Version, Verb: line.verb, Mode: line.mode(),
 	}}
 	if c.dir, err = os.MkdirTemp("", "ct"); err != nil { // a socket's path has about 100 bytes
 		return nil, err
@@ -128,9 +127,10 @@ func (c *Command) noteStart() {
 
 func (r *Recorder) planIn(path string) *recording.Step {
 	content, _ := os.ReadFile(path) // Terraform reports one that is missing
+	digest := sha256.Sum256(content)
 	var step *recording.Step
 	r.plans.Range(func(_, saved any) bool { // the file may have been copied
-		if plan := saved.(savedPlan); plan.digest == sha256.Sum256(content) {
+		if plan := saved.(savedPlan); plan.digest == digest {
 			step = plan.step
 		}
 		return step == nil
@@ -188,9 +188,9 @@ func (c *Command) noteCalls(calls []*recording.Call) {
 	for _, call := range calls {
 		switch call.Method() {
 		case "GetProviderSchema":
-			schemas[call.Provider].Types = call.Response
+			schemas[call.Provider].Types = call.OrderedResponse()
 		case "GetResourceIdentitySchemas":
-			schemas[call.Provider].Identities = call.Response
+			schemas[call.Provider].Identities = call.OrderedResponse()
 		case "GetMetadata", "GetFunctions", "StopProvider":
 		default:
 			c.step.Calls = append(c.step.Calls, call)

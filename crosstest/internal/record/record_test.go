@@ -12,7 +12,7 @@ func TestACommandLineIsReadAsTerraformReadsIt(t *testing.T) {
 		{"-chdir=there apply -input=false saved", "", "true apply normal [saved]"},
 		{"apply --destroy", "", "true apply destroy []"},
 		{"plan -destroy=false -refresh-only", "", "true plan refresh-only []"},
-		{"apply", "TF_CLI_ARGS_apply=-destroy", "true apply destroy []"},
+		{"apply", `TF_CLI_ARGS_apply=-var "a=b c" -destroy`, "true apply destroy []"},
 		{"import -config dir x_a.it -1", "", "true import import [x_a.it -1]"},
 		{"plan -help", "", "false plan normal []"},
 		{"state rm apply", "", "false state normal [rm apply]"},

@@ -44,3 +44,13 @@ func (c *Call) Messages() (request, response stock.Message, err error) {
 	}
 	return request, response, errors.Join(proto.Unmarshal(c.Request, request.Proto()), proto.Unmarshal(c.Response, response.Proto()))
 }
+
+// OrderedResponse returns the response with its maps in order, so that equal ones have equal bytes.
+func (c *Call) OrderedResponse() []byte {
+	_, response, err := c.Messages()
+	if err != nil {
+		return c.Response
+	}
+	ordered, _ := proto.MarshalOptions{Deterministic: true}.Marshal(response.Proto()) // it has just been decoded
+	return ordered
+}

@@ -30,9 +30,8 @@ type Step struct {
 	// Number counts from 1, in the order in which the commands ended.
 	Number int `json:"number"`
 	// Verb is plan, apply, destroy, refresh or import.
-	Verb     string `json:"verb"`
-	Mode     Mode   `json:"mode"`
-	OpenTofu bool   `json:"openTofu,omitempty"`
+	Verb string `json:"verb"`
+	Mode Mode   `json:"mode"`
 	// Imported is the address that an import names.
 	Imported string `json:"imported,omitempty"`
 	Failed   bool   `json:"failed,omitempty"`

@@ -19,11 +19,10 @@ func (p *replay) compare() (result cross.Result, err error) {
 		}
 		pair := r.pair(previewed)
 		result, previewed = cross.CompareReplayed(pair), pair.Pulumi.Plan
-		alike := len(result.Differences) == 0 && result.CutShort == 0
 		if r.changesState() {
-			r.keep(alike)
+			r.keep(&result)
 		}
-		if !alike {
+		if !isAlike(result) {
 			break
 		}
 	}
@@ -95,7 +94,8 @@ func (p *replay) newRun(verb string, walk course.Walk, objects []*object, lookup
 			r.lookups = append(r.lookups, l)
 		}
 	}
-	if r.refreshes = r.refreshing; verb == "refresh" {
+	r.refreshes = r.refreshing
+	if verb == "refresh" {
 		r.main, r.refreshing = r.refresh, true
 	}
 	return r
@@ -118,39 +118,7 @@ func (r *run) flags() (flags []string) {
 	return flags
 }
 
-func (r *run) changesState() bool { return r.verb != "preview" && r.step.Verb != "plan" }
-
-// keep remembers what Pulumi has stored of the objects in Terraform's new state, if the two sides are still alike.
-func (r *run) keep(alike bool) {
-	for _, o := range r.objects {
-		if o.Result == nil {
-			continue
-		}
-		var kept *entry
-		if alike {
-			kept = r.entryOf(o)
-		}
-		r.session.remember(r.step.After.Lineage, o.Result, kept)
-	}
-}
-
-func (r *run) entryOf(o *object) *entry {
-	at := slices.IndexFunc(r.result, func(stored storedResource) bool {
-		return stored.URN == r.session.urn(o.shape.Token, o.Address) && !stored.Delete && !stored.PendingReplacement
-	})
-	if at < 0 {
-		return nil
-	}
-	e := &entry{resource: r.result[at], position: at, tainted: o.Result.Tainted && len(r.result[at].InitErrors) > 0}
-	if provider := slices.IndexFunc(r.result, func(stored storedResource) bool { return stored.URN == r.providerURN(o.provider) }); provider >= 0 {
-		e.settings = r.result[provider].Inputs
-	}
-	e.written = slices.ContainsFunc(r.heard[o.Address], func(call *trace.Exchange) bool {
-		return call.Method == trace.Apply || call.Method == trace.Read && call.RPC.Name == "Read"
-	})
-	e.setsTimeouts, e.marksSecrets = o.subject().SetsTimeouts, len(o.secretInputs()) > 0
-	return e
-}
+func isAlike(result cross.Result) bool { return len(result.Differences) == 0 && result.CutShort == 0 }
 
 func (o *object) subject() cross.Subject {
 	s := cross.Subject{Address: o.Address, Ignored: o.block.Ignored, Forced: o.Forced(), MarksSecrets: len(o.secretInputs()) > 0}
@@ -166,7 +134,7 @@ func (o *object) subject() cross.Subject {
 
 // pair sets the run beside Terraform's part in it. Previewed is Pulumi's preview of the same step, or nil.
 func (r *run) pair(previewed *trace.Phase) cross.Replayed {
-	pair := cross.Replayed{Step: r.step.Number, OpenTofu: r.step.OpenTofu, Fails: r.options.Fails, Terraform: r.terraform(), Previewed: previewed}
+	pair := cross.Replayed{Step: r.step.Number, Fails: r.options.Fails, Terraform: r.terraform(), Previewed: previewed}
 	switch {
 	case r.verb == "import":
 		pair.Pulumi.Import = r.main
@@ -193,6 +161,7 @@ func (r *run) pair(previewed *trace.Phase) cross.Replayed {
 	}
 	for _, of := range r.providers {
 		others[of.name] = true
+		pair.NoIdentity = pair.NoIdentity || len(of.Schema.Identities) == 0
 	}
 	for _, l := range r.lookups {
 		others[l.Label] = true

@@ -60,13 +60,19 @@ func (f *front) aboutProvider(ctx context.Context, urn string) (context.Context,
 func (f *front) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	ctx, of := f.aboutProvider(ctx, req.GetUrn())
 	resp, err := f.Server.CheckConfig(ctx, req)
-	// Terraform validates and calls functions with no settings at all, which a program must have.
-	settings := of.Settings(course.Applying)
-	refused := pulumiside.Refusal(resp, err)
-	if refused != nil && (settings == nil || settings.Method != trace.Configure && len(settings.Errors) == 0) || f.run.stop(f.run.main, of.name, refused) {
+	if refused := pulumiside.Refusal(resp, err); refused != nil {
+		f.refuseSettings(of, refused)
 		return &pulumirpc.CheckResponse{Inputs: req.GetNews()}, nil
 	}
 	return resp, nil
+}
+
+// refuseSettings notes an error, unless Terraform has had no settings to refuse: it validates and calls functions
+// without them.
+func (f *front) refuseSettings(of *provider, err error) {
+	if settings := of.Settings(course.Applying); settings != nil && (settings.Method == trace.Configure || len(settings.Errors) > 0) {
+		f.run.stop(f.run.main, of.name, err)
+	}
 }
 
 func (f *front) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
@@ -77,7 +83,8 @@ func (f *front) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*pu
 func (f *front) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest) (*pulumirpc.ConfigureResponse, error) {
 	ctx, of := f.aboutProvider(ctx, req.GetUrn())
 	resp, err := f.Server.Configure(ctx, req)
-	if settings := of.Settings(course.Applying); err != nil && (settings == nil || settings.Method != trace.Configure) || f.run.stop(f.run.main, of.name, err) {
+	if err != nil {
+		f.refuseSettings(of, err)
 		return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true}, nil
 	}
 	return resp, nil

@@ -135,6 +135,10 @@ func (p *replay) addObject(of *course.Object) {
 		p.leaveOut("an object moves to %s from another provider, and an alias cannot do that", of.Type)
 		return
 	}
+	if of.Action == "" && of.Last(course.Planning, trace.Plan) != nil && !course.Failed(slices.Concat(of.Calls[:]...)) &&
+		!slices.ContainsFunc(p.step.Errors, aboutAnswer.MatchString) {
+		p.leaveOut("Terraform ends without saving or applying its plan, so its actions are not known")
+	}
 	if of.Stored != nil {
 		if o.entry = p.session.recall(p.step.Before.Lineage, of.Stored); o.entry == nil {
 			var err error

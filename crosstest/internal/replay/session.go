@@ -82,6 +82,9 @@ type Verdict struct {
 	program pulumiside.Program
 }
 
+// Compared reports whether the step counts as compared. One that differs does, whatever was left out of it.
+func (v Verdict) Compared() bool { return !v.Idle && (v.NotCompared == "" || len(v.Differences) > 0) }
+
 // Replay compares one step. It adds to the step's Extra what Live answers. An error is one of the set-up.
 func (s *Session) Replay(step *recording.Step, options Options) (v Verdict, err error) {
 	v = Verdict{Step: step, NotCompared: step.Gap}
@@ -97,7 +100,8 @@ func (s *Session) Replay(step *recording.Step, options Options) (v Verdict, err 
 	if err != nil {
 		return v, fmt.Errorf("step %d: %w", step.Number, err)
 	}
-	if v.NotCompared, v.UsedPackage = p.gap, p.usesPackage(); p.isIdle() {
+	v.NotCompared, v.UsedPackage = p.gap, p.usesPackage()
+	if p.isIdle() {
 		if step.Failed && v.NotCompared == "" {
 			v.NotCompared = "Terraform stops before any plan or read: " + cmp.Or(append(step.Errors, "it prints no error")...)
 		}
@@ -107,7 +111,8 @@ func (s *Session) Replay(step *recording.Step, options Options) (v Verdict, err 
 	if v.Result, err = p.compare(); err != nil {
 		return v, fmt.Errorf("step %d: %w", step.Number, err)
 	}
-	if v.program = p.written; v.CutShort > 0 {
+	v.program, v.NotCompared = p.written, p.gap
+	if v.CutShort > 0 {
 		v.NotCompared = cmp.Or(v.NotCompared, fmt.Sprintf("an intended difference leaves the sides with different objects: %q", v.CutBy))
 	}
 	return v, nil

@@ -1,7 +1,6 @@
 package standin
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -14,7 +13,6 @@ import (
 	"github.com/planbridge/planbridge/crosstest/internal/record"
 	"github.com/planbridge/planbridge/crosstest/internal/recording"
 	"github.com/planbridge/planbridge/crosstest/internal/replay"
-	"github.com/planbridge/planbridge/internal/dev/toolchain"
 )
 
 // Run records and compares the commands of its stand-ins. Its exported methods are what they call.
@@ -32,9 +30,10 @@ type Run struct {
 
 // Begin puts the proxies in place for a command.
 func (r *Run) Begin(in record.Invocation, begun *Begun) error {
+	defer r.survive()
+	begun.Args, begun.Env = in.Args, in.Env
 	if verb := record.Unsupported(in.Args); verb != "" {
 		r.tally.add(replay.Verdict{NotCompared: fmt.Sprintf("`terraform %s` is not recorded", verb)})
-		begun.Args, begun.Env = in.Args, in.Env
 		return nil
 	}
 	command, err := r.recorder.Begin(in)
@@ -51,6 +50,7 @@ func (r *Run) Begin(in record.Invocation, begun *Begun) error {
 
 // End compares a command while its providers are still up.
 func (r *Run) End(ended Ended, _ *struct{}) error {
+	defer r.survive()
 	r.lock.Lock()
 	command := r.running[ended.ID]
 	delete(r.running, ended.ID)
@@ -91,17 +91,7 @@ func (r *Run) run(self, terraform string, command []string, streams Streams) (co
 	if err != nil {
 		return 1, err
 	}
-	defer listener.Close()
-	server := rpc.NewServer()
-	if err := server.Register(r); err != nil {
-		return 1, err
-	}
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			go server.ServeConn(conn)
-		}
-	}()
-	defer r.endOrphans()
+	defer r.serve(listener)()
 
 	bin := filepath.Join(dir, standIns)
 	if _, err := os.Stat(filepath.Join(bin, command[0])); err == nil && filepath.Base(command[0]) == command[0] {
@@ -114,35 +104,30 @@ func (r *Run) run(self, terraform string, command []string, streams Streams) (co
 	return wait(cmd)
 }
 
-// endOrphans ends the providers of commands that were killed, or that outlive the run's own.
-func (r *Run) endOrphans() {
-	r.lock.Lock()
-	defer r.lock.Unlock()
-	for id, command := range r.running {
-		command.Close()
-		delete(r.running, id)
-		r.tally.add(replay.Verdict{NotCompared: "Terraform was killed, or had not ended when the command did"})
+// serve answers the stand-ins. The function that it returns waits for those that still run, since ending their
+// providers in the middle of an apply would lose objects.
+func (r *Run) serve(listener net.Listener) (finish func()) {
+	server := rpc.NewServer()
+	_ = server.Register(r) // it has methods of the right form
+	var serving sync.WaitGroup
+	serving.Go(func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			serving.Go(func() { server.ServeConn(conn) })
+		}
+	})
+	return func() {
+		listener.Close()
+		serving.Wait()
+		for _, command := range r.running {
+			command.Close()
+			r.tally.add(replay.Verdict{NotCompared: "the stand-in for Terraform was killed"})
+		}
 	}
 }
 
-// link fills a run's folder. OpenTofu is stood in for too, if it is installed.
-func link(dir, self, terraform string) (err error) {
-	if terraform = cmp.Or(terraform, os.Getenv("TF_ACC_TERRAFORM_PATH")); terraform == "" {
-		terraform, err = toolchain.Terraform.Path()
-	} else {
-		terraform, err = exec.LookPath(terraform)
+// survive keeps a fault in one step from ending the providers of all the others.
+func (r *Run) survive() {
+	if cause := recover(); cause != nil {
+		r.tally.fail(fmt.Errorf("crosstest itself has failed: %v", cause))
 	}
-	if err != nil {
-		return err
-	}
-	clis := map[string]string{"terraform": terraform}
-	if tofu, err := exec.LookPath("tofu"); err == nil {
-		clis["tofu"] = tofu
-	}
-	err = errors.Join(os.Mkdir(filepath.Join(dir, standIns), 0o700), os.Mkdir(filepath.Join(dir, realCLIs), 0o700))
-	for name, cli := range clis {
-		cli, absErr := filepath.Abs(cli)
-		err = errors.Join(err, absErr, os.Symlink(cli, filepath.Join(dir, realCLIs, name)), os.Symlink(self, filepath.Join(dir, standIns, name)))
-	}
-	return err
 }

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/rpc"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,11 +54,17 @@ func standIn(dir, name string, args []string) (int, error) {
 	if err != nil {
 		return 1, err
 	}
-	run, err := rpc.Dial("unix", filepath.Join(dir, socket))
+	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: filepath.Join(dir, socket)})
 	if err != nil {
 		return 1, fmt.Errorf("the crosstest run that this belongs to has ended: %w", err)
 	}
-	defer run.Close()
+	defer func() { _ = conn.CloseWrite() }() // also for whatever Terraform has left running
+	// The run keeps the providers up while the connection is open. Terraform holds it too, in case this is killed.
+	held, err := conn.File()
+	if err != nil {
+		return 1, err
+	}
+	run := rpc.NewClient(conn)
 	var begun Begun
 	if err := run.Call("Run.Begin", record.Invocation{CLI: cli, Args: args, Env: os.Environ(), Dir: here}, &begun); err != nil {
 		return 1, err
@@ -66,38 +72,14 @@ func standIn(dir, name string, args []string) (int, error) {
 	var printed bytes.Buffer
 	cmd := exec.Command(cli, begun.Args...)
 	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = begun.Env, os.Stdin, os.Stdout, io.MultiWriter(os.Stderr, &printed)
+	cmd.ExtraFiles = []*os.File{held}
+	shield(cmd)
 	var listed bytes.Buffer
 	if slices.Contains(args, "-json") { // then the errors are there
 		cmd.Stdout = io.MultiWriter(os.Stdout, &listed)
 	}
 	code, err := wait(cmd)
 	return code, errors.Join(err, run.Call("Run.End", Ended{begun.ID, code, record.ErrorsIn(printed.String() + listed.String())}, &struct{}{}))
-}
-
-// wait runs a command to its end, also after a signal, so that it can save its state.
-func wait(cmd *exec.Cmd) (code int, err error) {
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(signals)
-	if err := cmd.Start(); err != nil {
-		return 1, err
-	}
-	ended := make(chan error)
-	go func() { ended <- cmd.Wait() }()
-	for {
-		select {
-		case received := <-signals:
-			// A terminal's interrupt reaches the command too, and to Terraform a second one means to stop at once.
-			if received != os.Interrupt || !inForeground() {
-				_ = cmd.Process.Signal(received) // it may just have ended
-			}
-		case err := <-ended:
-			if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-				return max(exit.ExitCode(), 1), nil
-			}
-			return 0, err
-		}
-	}
 }
 
 // cliName returns the name of the CLI that this process stands in for, or "".

@@ -4,6 +4,8 @@ package standin
 
 import (
 	"os"
+	"os/exec"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -18,3 +20,6 @@ func inForeground() bool {
 	group, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
 	return err == nil && group == unix.Getpgrp()
 }
+
+// shield keeps a command from the signals that this process's group gets, unless it needs the terminal.
+func shield(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: !inForeground()} }

@@ -150,12 +150,3 @@ func pathIn(attribute stock.Message) (path tfvalue.Path) {
 	}
 	return path
 }
-
-// Plain returns the calls of some exchanges.
-func Plain(exchanges []*Exchange) []*Call {
-	calls := make([]*Call, len(exchanges))
-	for i, e := range exchanges {
-		calls[i] = e.Call
-	}
-	return calls
-}

@@ -3,6 +3,7 @@ package pulumicli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"net"
@@ -58,13 +59,21 @@ func attach(factory Factory) (*attachment, error) {
 func (a *attachment) port() int { return int(a.listener.Addr().(*net.TCPAddr).AddrPort().Port()) }
 
 func (a *attachment) dispatch(handle grpc.MethodHandler) grpc.MethodHandler {
-	return func(_ any, ctx context.Context, decode func(any) error, interceptor grpc.UnaryServerInterceptor) (any, error) {
+	return func(_ any, ctx context.Context, decode func(any) error, interceptor grpc.UnaryServerInterceptor) (_ any, err error) {
+		defer AsError(&err)
 		engine, _ := peer.FromContext(ctx)
 		server, err := a.serverFor(engine.Addr.String())
 		if err != nil {
 			return nil, err
 		}
 		return handle(server, ctx, decode, interceptor)
+	}
+}
+
+// AsError, when deferred, turns a panic into an error for the engine, so that this process goes on.
+func AsError(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic in the process that the engine is attached to: %v", cause)
 	}
 }
 

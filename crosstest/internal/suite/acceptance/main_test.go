@@ -2,6 +2,7 @@
 package acceptance_test
 
 import (
+	"log"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,6 +22,14 @@ import (
 func TestMain(m *testing.M) {
 	if name := filepath.Base(os.Args[0]); name == "terraform" || name == "tofu" {
 		crosstest.Main()
+	}
+	// The machine may have an older one on its PATH.
+	terraform, err := toolchain.Terraform.Path()
+	if err == nil {
+		err = os.Setenv("TF_ACC_TERRAFORM_PATH", terraform)
+	}
+	if err != nil {
+		log.Fatal(err)
 	}
 	m.Run()
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/planbridge/planbridge/internal/dev/clitest"
@@ -80,12 +81,11 @@ func TestPlainTerraformIsACrossTest(t *testing.T) {
 		"moves.txt": "moved {\n from = random_password.kept\n to = random_password.moved\n}\n",
 	})
 	first := p.run(`terraform init
-		echo no | terraform apply || true
 		echo yes | terraform apply
 		terraform plan -detailed-exitcode -var size=9 || test $? = 2
 		terraform apply -auto-approve -var size=9 -replace 'random_pet.twin[1]'`)
-	first.wantAllAlike(t, 4)
-	clitest.WantText(t, first.String(), "Apply cancelled", "Apply complete! Resources: 9 added", "Apply complete! Resources: 5 added, 0 changed, 5 destroyed")
+	first.wantAllAlike(t, 3)
+	clitest.WantText(t, first.String(), "Apply complete! Resources: 9 added", "Apply complete! Resources: 5 added, 0 changed, 5 destroyed")
 
 	// A second run finds a state that it has not seen made.
 	p.run(`sed -i.old s/kept/moved/ main.tf; mv moves.txt moves.tf
@@ -97,20 +97,38 @@ func TestPlainTerraformIsACrossTest(t *testing.T) {
 func TestOpenTofuIsStoodInFor(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, map[string]string{"main.tf": needsRandom + `resource "random_pet" "it" {}`})
-	run := p.run("terraform init; terraform apply -auto-approve", "--terraform", clitest.Tool(t, toolchain.Tofu))
-	run.wantAllAlike(t, 1)
+	run := p.run("terraform init; terraform apply -auto-approve; terraform apply -destroy -auto-approve", "--terraform", clitest.Tool(t, toolchain.Tofu))
+	run.wantAllAlike(t, 2)
 	clitest.WantText(t, run.String(), "OpenTofu will perform")
 }
 
 func TestAStepThatIsNotComparedHasAReasonAndAFailedCommandFails(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, map[string]string{"main.tf": needsRandom + `resource "random_pet" "it" { colour = "red" }`})
-	run := p.run("terraform init; terraform test; terraform plan")
+	p := newProject(t, map[string]string{"main.tf": needsRandom + `resource "random_pet" "it" {}`})
+	run := p.run(`terraform init; terraform test; echo no | terraform apply || true; echo 'colour = "red"' > more.tf; terraform plan`)
 	clitest.WantText(t, run.String(), "not compared (1): Terraform stops before any plan or read: Unsupported argument\n",
-		"not compared (1): `terraform test` is not recorded\n", "\n0 compared, 0 differ, 2 not compared; the command failed with exit code 1\n")
+		"not compared (1): `terraform test` is not recorded\n", "not compared (1): Terraform ends without saving or applying its plan",
+		"\n0 compared, 0 differ, 3 not compared; the command failed with exit code 1\n")
 	if run.code != 1 {
 		t.Errorf("the exit code is %d", run.code)
 	}
+}
+
+func TestAnApplyOutlivesItsCommandAndGetsOneInterrupt(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string]string{"main.tf": needsRandom + `
+		resource "terraform_data" "slow" {
+		  provisioner "local-exec" { command = "touch begun; while [ ! -e go ]; do sleep 0.1; done" }
+		}
+		resource "random_pet" "it" { depends_on = [terraform_data.slow] }`})
+	const begin = "rm -f begun; terraform apply -auto-approve & while [ ! -e begun ]; do sleep 0.1; done; "
+	// A job in the background ignores interrupts, and to Terraform this signal is one.
+	stopped := p.run("terraform init; " + begin + "kill $!; sleep 0.1; kill $! || true; wait")
+	if clitest.WantText(t, stopped.String(), "Interrupt received"); strings.Contains(stopped.String(), "Two interrupts") {
+		t.Errorf("one signal by two ways has stopped Terraform at once:\n%s", stopped)
+	}
+	left := p.run("exec > log 2>&1; " + begin + "(sleep 1; touch go) &")
+	left.wantAllAlike(t, 1)
 }
 
 func TestMistakesAreNamed(t *testing.T) {

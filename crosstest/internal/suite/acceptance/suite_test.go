@@ -2,22 +2,29 @@ package acceptance_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/crosstest"
 	"github.com/planbridge/planbridge/crosstest/internal/recording"
+	"github.com/planbridge/planbridge/crosstest/internal/tfside"
 	"github.com/planbridge/planbridge/examples/files"
 	"github.com/planbridge/planbridge/internal/dev/clitest"
+	"github.com/planbridge/planbridge/internal/fixture/namedcases"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/prc/sdkv2"
@@ -49,6 +56,11 @@ func TestAnUnchangedSuiteIsACrossTest(t *testing.T) {
 			if info, err := os.Stat(name); err != nil || info.Mode().Perm()&0o077 != 0 {
 				t.Errorf("%s: %v, %v", name, info.Mode(), err)
 			}
+		}
+	})
+	t.Run("each provider's schema is kept once", func(t *testing.T) {
+		if schemas, _ := filepath.Glob(filepath.Join(dir, "schema-*")); len(schemas) != 2 {
+			t.Errorf("there are %d", len(schemas))
 		}
 	})
 	t.Run("it is replayed with the author's package", func(t *testing.T) {
@@ -99,6 +111,13 @@ func (f faulty) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirp
 	return resp, err
 }
 
+func (f faulty) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*emptypb.Empty, error) {
+	if f.fault == "a delete does nothing" {
+		return &emptypb.Empty{}, nil
+	}
+	return f.Server.Delete(ctx, req)
+}
+
 func (f faulty) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
 	resp, err := f.Server.Invoke(ctx, req)
 	if f.fault == "a data source's result is wrong" && err == nil {
@@ -131,6 +150,7 @@ func TestAPlantedFaultFailsASuiteThatPasses(t *testing.T) {
 	t.Run("its recording is sound", func(t *testing.T) { command(nil, "replay", dir).wantAllAlike(t, 5) })
 	for fault, want := range map[string]string{
 		"an output is lost":               "files_file.note: after the create: outputs, at size",
+		"a delete does nothing":           "files_file.note: apply: operations\n    Terraform: delete\n    Pulumi:    none",
 		"a spurious replacement":          "files_file.note: preview: action\n    Terraform: none\n    Pulumi:    replace",
 		"a refresh loses the object":      "files_file.note: refresh: finding",
 		"a data source's result is wrong": "data.files_file: apply: outputs, at mode",
@@ -153,6 +173,35 @@ func TestAPlantedFaultFailsASuiteThatPasses(t *testing.T) {
 		defer removeFailureFolders(found.String())
 		clitest.WantText(t, found.String(), "ValidateResourceConfig Config, at mode\n    Terraform: null\n    Pulumi:    \"0600\"")
 	})
+}
+
+// forgetful drops the state that a failed create returns with its error.
+type forgetful struct{ bridge.Server }
+
+func (f forgetful) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*pulumirpc.CreateResponse, error) {
+	resp, err := f.Server.Create(ctx, req)
+	if err != nil {
+		return nil, status.Error(codes.Unknown, status.Convert(err).Message())
+	}
+	return resp, nil
+}
+
+func TestAnObjectThatPulumiLosesIsADifference(t *testing.T) {
+	t.Parallel()
+	named := namedcases.Cases()
+	failing := named[slices.IndexFunc(named, func(c namedcases.Case) bool { return strings.HasPrefix(c.Name, "a create fails after") })].Steps[0]
+	entry, stop, err := tfside.Serve(t.Context(), &bridge.Package{Upstream: sdkv2.New(failing.Provider)})
+	clitest.Check(t, err)
+	defer stop()
+	providers, err := json.Marshal(map[string]tfside.Reattach{"x": entry})
+	clitest.Check(t, err)
+	dir := t.TempDir()
+	clitest.Check(t, os.WriteFile(filepath.Join(dir, "main.tf"), []byte(failing.HCL), 0o600))
+
+	run := command(func(pkg bridge.Package) bridge.Server { return forgetful{bridge.New(pkg)} },
+		"run", "--", "env", "CHECKPOINT_DISABLE=1", "TF_REATTACH_PROVIDERS="+string(providers), "terraform", "-chdir="+dir, "apply", "-auto-approve")
+	defer removeFailureFolders(run.String())
+	clitest.WantText(t, run.String(), "the state afterwards\n    Terraform: stored\n    Pulumi:    not stored\n")
 }
 
 var failureFolder = regexp.MustCompile("for the programs of this `terraform \\w+`, see (.*)")
