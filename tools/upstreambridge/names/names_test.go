@@ -148,7 +148,9 @@ func wantSame(t *testing.T, got, want spellings) {
 func TestEveryTokenAndNameIsThePeers(t *testing.T) {
 	ours := spelledBySchema(t, start(t, example))
 	// The peer has no way to give a data source its timeouts.
-	maps.DeleteFunc(ours, func(path string, _ bool) bool { return strings.Contains(path, ":get") && strings.Contains(path, ".timeouts") })
+	maps.DeleteFunc(ours, func(path string, _ bool) bool {
+		return strings.Contains(path, ":get") && strings.Contains(path, ".timeouts")
+	})
 	wantSame(t, ours, spelledByPeer(onThePeer()))
 }
 
