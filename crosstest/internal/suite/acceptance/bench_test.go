@@ -15,7 +15,7 @@ import (
 
 // BenchmarkSuite runs the example's suite under Terraform alone and under crosstest, in turn.
 func BenchmarkSuite(b *testing.B) {
-	suite, crosstest := filepath.Join(b.TempDir(), "suite"), clitest.Build(b, "./cmd/crosstest")
+	suite, crosstest := filepath.Join(b.TempDir(), "suite"), clitest.Build(b, "../../../../cmd/crosstest")
 	terraform := clitest.Tool(b, toolchain.Terraform)
 	type cost struct{ elapsed, cpu time.Duration }
 	measure := func(into *cost, args ...string) {
