@@ -47,6 +47,7 @@ func (c *resourceCall) adopt(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespons
 
 // exists is a `get` of which the engine keeps only whether there was an answer.
 func (c *resourceCall) exists(req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
+	convert.RespellPython(c.root, structpb.NewStructValue(req.GetInputs()))
 	lookup, err := c.readLookup(req.GetInputs().GetFields())
 	if err != nil {
 		return nil, err

@@ -29,6 +29,7 @@ func (s *server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pul
 		if function.Kind == shape.Ephemeral && !c.root.HasSecret {
 			c.holdLog(function.Name) // all of its result is secret
 		}
+		convert.RespellPython(c.root, structpb.NewStructValue(req.GetArgs()))
 		in, problems := c.convertInputs(convert.Inputs, withEnvDefaults(c.root, req.GetArgs().GetFields()))
 		c.withholdArguments(in)
 		asking := c.warningAbout(c.ctx, in)

@@ -50,7 +50,7 @@ func deploy(t *testing.T, plainPassport stackOutput, env []string, command ...st
 		"collar":    {Value: 12.0}, "toy": {Value: 3.0}, "chip": {Value: "chip-4711", Secret: true},
 		"exists": {Value: true}, "missing": {Value: false}, "retries": {Value: 5.0},
 		"terraformConfig": {Value: []any{map[string]any{"full_name": "ada", "pin_code": "pin-1234"}}, Secret: true},
-		"plain":           {Value: "calm collie"}, "passport": {Value: "passport-0815", Secret: true}, "plainPassport": plainPassport,
+		"plain":           {Value: "keen collie"}, "passport": {Value: "passport-0815", Secret: true}, "plainPassport": plainPassport,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

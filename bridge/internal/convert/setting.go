@@ -28,7 +28,7 @@ func Setting(node *shape.Node, v *structpb.Value) *structpb.Value {
 	if decoded.UnmarshalJSON([]byte(text.StringValue)) != nil {
 		return v
 	}
-	respellPython(node, decoded)
+	RespellPython(node, decoded)
 	if secret && !prop.IsNull(decoded) {
 		return prop.Secret(decoded)
 	}
@@ -40,31 +40,4 @@ func unflattened(node *shape.Node) *shape.Node {
 		node = node.Elem
 	}
 	return node
-}
-
-// respellPython renames, in place, the fields that have Python's spelling. Its SDK asks for that in a dict, and
-// writes the dict's keys into the JSON as they are.
-func respellPython(node *shape.Node, v *structpb.Value) {
-	node, v = unflattened(node), prop.Plain(v)
-	fields := v.GetStructValue().GetFields()
-	switch node.Schema.Kind {
-	case tfschema.List, tfschema.Set, tfschema.Tuple:
-		for i, elem := range v.GetListValue().GetValues() {
-			if node.Elem != nil || i < len(node.Fields) {
-				respellPython(node.Child(i), elem)
-			}
-		}
-	case tfschema.Map:
-		for _, entry := range fields {
-			respellPython(node.Elem, entry)
-		}
-	case tfschema.Object:
-		for _, field := range node.Fields {
-			if key := shape.PythonName(field.Name); fields[key] != nil && fields[field.Name] == nil && node.Field(key) == nil {
-				fields[field.Name] = fields[key]
-				delete(fields, key)
-			}
-			respellPython(field, fields[field.Name])
-		}
-	}
 }

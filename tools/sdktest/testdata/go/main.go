@@ -25,7 +25,9 @@ func program(ctx *pulumi.Context) error {
 	if err != nil {
 		return err
 	}
-	breed := pet.GetBreedOutput(ctx, pet.GetBreedOutputArgs{Name: pulumi.String("pug")}, pulumi.Provider(provider))
+	breed := pet.GetBreedOutput(ctx, pet.GetBreedOutputArgs{
+		Name: pulumi.String("pug"), Nature: pet.GetBreedNatureArgs{UsualMood: pulumi.String("calm")},
+	}, pulumi.Provider(provider))
 	dog, err := pet.NewDog(ctx, "rex", &pet.DogArgs{
 		Photo:  pulumi.NewStringAsset("smiling"),
 		Tags:   pulumi.StringMap{"snake_key": breed.Traits().Index(pulumi.Int(0)).Word()},
@@ -72,7 +74,7 @@ func lookUp(ctx *pulumi.Context, dog *pet.Dog) error {
 }
 
 func call(ctx *pulumi.Context) error {
-	breed, err := pet.GetBreed(ctx, &pet.GetBreedArgs{Name: "collie"})
+	breed, err := pet.GetBreed(ctx, &pet.GetBreedArgs{Name: "collie", Nature: &pet.GetBreedNature{UsualMood: pulumi.StringRef("keen")}})
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ from pulumi import automation
 
 def program():
     home = pet.Provider("home", owner={"full_name": "ada", "pin_code": "pin-1234"}, token="token-of-ada", retries=3, strict=True)
-    breed = pet.get_breed_output(name="pug", opts=pulumi.InvokeOutputOptions(provider=home))
+    breed = pet.get_breed_output(name="pug", nature={"usual_mood": "calm"}, opts=pulumi.InvokeOutputOptions(provider=home))
     dog = pet.Dog(
         "rex",
         photo=pulumi.StringAsset("smiling"),
@@ -29,9 +29,9 @@ def program():
         "chip": dog.chip,
         "found": pet.Dog.get("found", "dog-7", name="stray").summary,
         "foundAway": pet.Dog.get("foundAway", "dog-7", pulumi.ResourceOptions(provider=away), name="stray").summary,
-        "exists": pet.Dog.exists("dog-7", name="stray"),
+        "exists": pet.Dog.exists("dog-7", name="stray", toys=[{"brand_name": "chewy"}]),
         "missing": pet.Dog.exists("dog-8", name="ghost"),
-        "plain": pet.get_breed(name="collie").traits[0].word,
+        "plain": pet.get_breed(name="collie", nature=pet.GetBreedNature(usual_mood="keen")).traits[0].word,
         "passport": pet.get_passport_output().number,
         "plainPassport": len(pet.get_passport().number),
         "terraformConfig": home.terraform_config().result["owner"],

@@ -6,7 +6,7 @@ async function program() {
   const provider = new pet.Provider("home", {
     owner: { fullName: "ada", pinCode: "pin-1234" }, token: "token-of-ada", retries: 3, strict: true,
   });
-  const breed = pet.getBreedOutput({ name: "pug" }, { provider });
+  const breed = pet.getBreedOutput({ name: "pug", nature: { usualMood: "calm" } }, { provider });
   const size: pet.types.input.DogCollarSizeArgs = { inches: 3 };
   const dog = new pet.Dog("rex", {
     photo: new pulumi.asset.StringAsset("smiling"),
@@ -28,7 +28,7 @@ async function program() {
     foundAway: pet.Dog.get("foundAway", "dog-7", { name: "stray" }, { provider: away }).summary,
     exists: pet.Dog.exists("dog-7", { name: "stray" }),
     missing: pet.Dog.exists("dog-8", { name: "ghost" }),
-    plain: (await pet.getBreed({ name: "collie" })).traits[0].word,
+    plain: (await pet.getBreed({ name: "collie", nature: { usualMood: "keen" } })).traits[0].word,
     passport: pet.getPassportOutput().number,
     plainPassport: (await pet.getPassport()).number.length,
     terraformConfig: provider.terraformConfig().result["owner"],

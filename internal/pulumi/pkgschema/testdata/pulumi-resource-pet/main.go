@@ -71,7 +71,7 @@ func readPassport(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnos
 
 func readBreed(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
 	d.SetId("breed-1")
-	return diag.FromErr(d.Set("trait", []any{map[string]any{"word": "calm " + d.Get("name").(string)}}))
+	return diag.FromErr(d.Set("trait", []any{map[string]any{"word": d.Get("nature.0.usual_mood").(string) + " " + d.Get("name").(string)}}))
 }
 
 func provider() *schema.Provider {
@@ -84,13 +84,14 @@ func provider() *schema.Provider {
 		"tame":    {Type: schema.TypeBool, Optional: true},
 		"tags":    {Type: schema.TypeMap, Optional: true},
 		"collar":  blocks(1, fields{"size": size(), "old": {Type: schema.TypeBool, Optional: true, Deprecated: awkward}}),
-		"toy":     blocks(0, fields{"size": size(), "label": text()}),
+		"toy":     blocks(0, fields{"size": size(), "brand_name": text()}),
 		"summary": {Type: schema.TypeString, Computed: true},
 		"chip":    {Type: schema.TypeString, Computed: true, Sensitive: true},
 	}
 	breed := fields{
-		"name":  {Type: schema.TypeString, Required: true},
-		"trait": {Type: schema.TypeList, Computed: true, Elem: &schema.Resource{Schema: fields{"word": {Type: schema.TypeString, Computed: true}}}},
+		"name":   {Type: schema.TypeString, Required: true},
+		"nature": blocks(1, fields{"usual_mood": text()}),
+		"trait":  {Type: schema.TypeList, Computed: true, Elem: &schema.Resource{Schema: fields{"word": {Type: schema.TypeString, Computed: true}}}},
 	}
 	return &schema.Provider{
 		Schema: fields{
