@@ -24,10 +24,6 @@ func defineLock(flags *flag.FlagSet) action {
 		if *check && *from != "" {
 			return usageError{errors.New("give --check or --from, not both")}
 		}
-		text, err := s.todaysLock(*from, out)
-		if err != nil {
-			return err
-		}
 		before, err := os.ReadFile(*file)
 		if errors.Is(err, fs.ErrNotExist) && (!*check || *file == defaultLockFile) {
 			before, err = []byte(s.pkg.Lock), nil
@@ -37,6 +33,10 @@ func defineLock(flags *flag.FlagSet) action {
 		}
 		if s.pkg.Lock == "" && *from == "" && lock.Carries(string(before)) {
 			return fmt.Errorf("%s carries over what this build lacks, as it has no lock in it; embed the file as Package.Lock", *file)
+		}
+		text, err := s.todaysLock(*from, s.namingFor(string(before), *check), out)
+		if err != nil {
+			return err
 		}
 		changes, err := lock.Compare(string(before), text)
 		if err != nil {
@@ -59,7 +59,7 @@ func defineLock(flags *flag.FlagSet) action {
 }
 
 // todaysLock checks the provider, and returns the lock of the package as it is or as a peer's schema has it.
-func (s *server) todaysLock(peerSchema string, out io.Writer) (string, error) {
+func (s *server) todaysLock(peerSchema string, names naming, out io.Writer) (string, error) {
 	shapes, err := s.wholePackage()
 	if err != nil {
 		return "", err
@@ -70,7 +70,7 @@ func (s *server) todaysLock(peerSchema string, out io.Writer) (string, error) {
 		}
 	}
 	if peerSchema == "" {
-		return lock.Write(shapes)
+		return writeLock(shapes, names, out)
 	}
 	old, err := s.readPublished(peerSchema, out)
 	if err != nil {
@@ -81,7 +81,7 @@ func (s *server) todaysLock(peerSchema string, out io.Writer) (string, error) {
 		return "", err
 	}
 	printFindings(out, remaining)
-	return lock.Write(shapes)
+	return writeLock(shapes, names, out)
 }
 
 func verdict(changes lock.Changes, out io.Writer) error {

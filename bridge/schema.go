@@ -60,12 +60,17 @@ func (s *server) schemaOf(shapes *shape.Package) ([]byte, error) {
 	}
 	a := s.pkg.About
 	return pkgschema.Generate(shapes, pkgschema.Info{
-		Version: s.pkg.Version, Docs: docs.Describe,
+		Version: s.pkg.Version, Docs: docs.Describe, Warn: s.warnOfNames,
 		DisplayName: a.DisplayName, Description: a.Description, Publisher: a.Publisher, Keywords: a.Keywords,
 		Homepage: a.Homepage, LogoURL: a.LogoURL, Repository: a.Repository, License: a.License, Attribution: a.Attribution,
 		PluginDownloadURL: a.PluginDownloadURL, Language: a.Language,
 		Namespace: a.Namespace, ConfigurationDocsURL: a.ConfigurationDocsURL, ValidateCredentialsOnNew: a.ValidateCredentialsOnNew,
 	})
+}
+
+func (s *server) warnOfNames(warning string) {
+	s.log.Say(pulumirpc.LogSeverity_WARNING, "", warning)
+	s.log.Flush() // a generator may fail next, and the engine end with it
 }
 
 func defineSchema(*flag.FlagSet) action {

@@ -61,7 +61,7 @@ func (a addition) baselineWithNoFile(ctx context.Context) (baseline, error) {
 	}
 	if err == nil {
 		var text string
-		if _, text, err = earlier.locksUnder(ctx, earlier.Names); err == nil {
+		if _, text, err = earlier.locksUnder(ctx, earlier.Names, nil); err == nil {
 			return baseline{text: text, release: earlier.release()}, nil
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/planbridge/planbridge/cmd/pulumi-resource-planbridge/internal/pin"
 	"github.com/planbridge/planbridge/internal/atomicfile"
 	"github.com/planbridge/planbridge/internal/pulumi/lock"
+	"github.com/planbridge/planbridge/internal/pulumi/sdknames"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/suggest"
 	"github.com/planbridge/planbridge/internal/tf/seam"
@@ -39,7 +40,7 @@ func (a addition) holdNames(ctx context.Context) (string, error) {
 	if before.text == "" && a.purpose == looking {
 		return "", nil
 	}
-	names, text, err := a.locksUnder(ctx, before.text)
+	names, text, err := a.locksUnder(ctx, before.text, a.mender(before))
 	if err != nil {
 		return "", err
 	}
@@ -72,7 +73,7 @@ func (a addition) changesSince(ctx context.Context, before baseline, names, text
 		return changes, nil
 	}
 	saved.Pin = a.Pin // it may have moved
-	_, generated, err := saved.locksUnder(ctx, saved.Names)
+	_, generated, err := saved.locksUnder(ctx, saved.Names, nil)
 	if err != nil {
 		return changes, err
 	}
@@ -97,8 +98,9 @@ func (a addition) path() string { return a.project.lockPath(a.Name) }
 
 func (a addition) fileName() string { return filepath.Base(a.path()) }
 
-// locksUnder runs the provider, and returns the short and the whole lock of the package under an older lock.
-func (p parameters) locksUnder(ctx context.Context, older string) (short, whole string, err error) {
+// locksUnder runs the provider, and returns the short and the whole lock of the package under an older lock. Mend
+// may be nil.
+func (p parameters) locksUnder(ctx context.Context, older string, mend mender) (short, whole string, err error) {
 	rules := shape.Rules{Name: p.Name, Config: p.settingOverrides()}
 	if older != "" {
 		if rules.Lock, err = lock.Parse(older); err != nil {
@@ -121,7 +123,29 @@ func (p parameters) locksUnder(ctx context.Context, older string) (short, whole 
 	if err := p.checkPlainSettings(shapes); err != nil {
 		return "", "", err
 	}
+	if mend != nil {
+		if shapes, err = mend(shapes); err != nil {
+			return "", "", err
+		}
+	}
 	return lock.Shorten(shapes)
+}
+
+// A mender gives a package other names for the new ones that break an SDK.
+type mender func(*shape.Package) (*shape.Package, error)
+
+// mender returns nil if the project may have used names that its baseline lacks.
+func (a addition) mender(before baseline) mender {
+	if before.short || before.text == "" && len(a.project.arguments(a.Name)) > 0 {
+		return nil
+	}
+	return func(shapes *shape.Package) (*shape.Package, error) {
+		shapes, changes, err := sdknames.Mend(shapes)
+		if len(changes) > 0 {
+			a.tell("These do not get their default names:" + firstOf(sdknames.Lines(changes)))
+		}
+		return shapes, err
+	}
 }
 
 func (p parameters) checkPlainSettings(shapes *shape.Package) error {

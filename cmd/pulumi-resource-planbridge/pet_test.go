@@ -21,6 +21,8 @@ const (
 	renaming = "2.0.0"
 	// removing is renaming less a field.
 	removing = "3.0.0"
+	// clashing is the first with a type and a field whose default names break SDKs.
+	clashing = "1.1.0"
 )
 
 func TestMain(m *testing.M) {
@@ -41,7 +43,9 @@ func pet(release string) *schema.Provider {
 		"toy":    {Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
 	}
 	types := map[string]fields{"pet_dog": dog, "pet_doghouse": {"size": text()}}
-	if release != first {
+	if release == clashing {
+		types["pet_dog_state"] = fields{"2fa": text()}
+	} else if release != first {
 		dog["collar"].MaxItems, dog["toys"], types["pet_dog_house"] = 0, text(), fields{"size": text()}
 	}
 	if release == removing {

@@ -2,6 +2,7 @@ package sdktest
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,6 +28,20 @@ func goSDK(t *testing.T, schemaJSON []byte) map[string][]byte {
 	return sdk
 }
 
+func typeScriptSDK(t *testing.T, schemaJSON []byte) map[string][]byte {
+	t.Helper()
+	sdk, err := nodejs.GeneratePackage("planbridge", bind(t, schemaJSON), nil, nil, false, nil)
+	clitest.Check(t, err)
+	return sdk
+}
+
+func pythonSDK(t *testing.T, schemaJSON []byte) map[string][]byte {
+	t.Helper()
+	sdk, err := python.GeneratePackage("planbridge", bind(t, schemaJSON), nil, nil)
+	clitest.Check(t, err)
+	return sdk
+}
+
 // goBuild lays the files over the folder "generated" of this module. So they have its requirements, and a path that is
 // the same in every run, which the build cache needs.
 func goBuild(t *testing.T, files map[string][]byte, args ...string) {
@@ -43,32 +58,30 @@ func goBuild(t *testing.T, files map[string][]byte, args ...string) {
 	run(t, "", "go", append([]string{"build", "-overlay", filepath.Join(dir, "overlay.json")}, args...)...)
 }
 
-var installing sync.Mutex
-
-func nodeModules(t *testing.T) string {
-	t.Helper()
-	modules, err := filepath.Abs("testdata/typescript/node_modules")
-	clitest.Check(t, err)
-	bin := filepath.Dir(clitest.Tool(t, toolchain.Node))
-	install := exec.CommandContext(t.Context(), filepath.Join(bin, "npm"),
+var nodeModules = sync.OnceValues(func() (string, error) {
+	node, err := toolchain.Node.Path()
+	if err != nil {
+		return "", err
+	}
+	install := exec.Command(filepath.Join(filepath.Dir(node), "npm"),
 		"install", "--no-save", "--prefer-offline", "--no-audit", "--no-fund", "--no-update-notifier", "--ignore-scripts")
-	install.Dir = filepath.Dir(modules)
-	install.Env = append(install.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
-	installing.Lock()
-	defer installing.Unlock()
-	output(t, install)
-	return modules
-}
+	install.Dir = "testdata/typescript"
+	install.Env = append(install.Environ(), "PATH="+filepath.Dir(node)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	if out, err := install.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%s: %w\n%s", install, err, out)
+	}
+	return filepath.Abs("testdata/typescript/node_modules")
+})
 
 // compileTypeScript compiles a program of testdata with the SDK in "sdk" beside it, and returns its JavaScript file.
 func compileTypeScript(t *testing.T, schemaJSON []byte, program string) string {
 	t.Helper()
-	sdk, err := nodejs.GeneratePackage("planbridge", bind(t, schemaJSON), nil, nil, false, nil)
-	clitest.Check(t, err)
 	dir := t.TempDir()
-	writeFiles(t, filepath.Join(dir, "sdk"), sdk)
+	writeFiles(t, filepath.Join(dir, "sdk"), typeScriptSDK(t, schemaJSON))
 	writeFiles(t, dir, map[string][]byte{"main.ts": read(t, "testdata/typescript/"+program)})
-	clitest.Check(t, os.Symlink(nodeModules(t), filepath.Join(dir, "node_modules")))
+	modules, err := nodeModules()
+	clitest.Check(t, err)
+	clitest.Check(t, os.Symlink(modules, filepath.Join(dir, "node_modules")))
 	run(t, dir, clitest.Tool(t, toolchain.Node), "node_modules/typescript/bin/tsc", "--strict", "--skipLibCheck",
 		"--target", "es2020", "--lib", "es2020", "--module", "commonjs", "--types", "node", "main.ts")
 	return filepath.Join(dir, "main.js")
@@ -77,8 +90,7 @@ func compileTypeScript(t *testing.T, schemaJSON []byte, program string) string {
 // pythonEnv returns the variables under which Python finds the SDK of the package pet, and Pulumi's library.
 func pythonEnv(t *testing.T, schemaJSON []byte) []string {
 	t.Helper()
-	sdk, err := python.GeneratePackage("planbridge", bind(t, schemaJSON), nil, nil)
-	clitest.Check(t, err)
+	sdk := pythonSDK(t, schemaJSON)
 	// An SDK reads its version from what pip leaves.
 	sdk["pulumi_pet-1.0.0.dist-info/METADATA"] = []byte("Metadata-Version: 2.1\nName: pulumi_pet\nVersion: 1.0.0\n")
 	dir := t.TempDir()

@@ -34,7 +34,7 @@ func parse(t testing.TB, text string) *lock.File {
 }
 
 const sample = `planbridge lock 1
-# Written by the provider's lock command. Each field is: attribute, name, type, use.
+# Written by the provider's lock command, which fits new names to every SDK. Each field is: attribute, name, type, use.
 
 [provider]
 token token string optional secret
@@ -237,7 +237,7 @@ func seedOf(t *testing.T, catalog *Catalog, schemaJSON string) *lock.Seed {
 }
 
 const carrying = `planbridge lock 1
-# Written by the provider's lock command. Each field is: attribute, name, type, use.
+# Written by the provider's lock command, which fits new names to every SDK. Each field is: attribute, name, type, use.
 
 [language]
 csharp namespaces {"pet":"My [own] pets"}

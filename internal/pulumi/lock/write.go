@@ -12,7 +12,15 @@ import (
 )
 
 // authorsHead is the comment below the first line of what Write returns.
-const authorsHead = "# Written by the provider's lock command. Each field is: attribute, name, type, use.\n"
+const authorsHead = "# Written by the provider's lock command, " + mendsMark + ". Each field is: attribute, name, type, use.\n"
+
+const mendsMark = "which fits new names to every SDK"
+
+// MendsNewNames reports whether no release can have a name that an author's lock lacks, and that the lock command would
+// change. That holds with no lock yet, and once `lock --check` refuses such names, which the mark shows.
+func MendsNewNames(text string) bool {
+	return strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")) == "" || strings.Contains(text, mendsMark)
+}
 
 // WithComment returns what Write returned, with other lines of comment at its head.
 func WithComment(written string, lines ...string) string {

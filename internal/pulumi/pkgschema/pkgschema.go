@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/planbridge/planbridge/internal/pulumi/sdknames"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/pulumi/surface"
 )
@@ -34,6 +35,8 @@ type Info struct {
 	// Docs returns the description of a field, or with an empty path that of the type. It is asked only
 	// where the provider's schema has none. The provider's settings have the empty type name.
 	Docs func(kind shape.Kind, typeName, path string) string `json:"-"`
+	// Warn, unless nil, is told of the names that break an SDK.
+	Warn func(warning string) `json:"-"`
 }
 
 // Parameterization marks a package that another plugin serves once it is given Parameter.
@@ -50,6 +53,11 @@ func Generate(p *shape.Package, info Info) ([]byte, error) {
 	s, err := surface.Of(p)
 	if err != nil {
 		return nil, err
+	}
+	if info.Warn != nil {
+		if warning := sdknames.Warning(s); warning != "" {
+			info.Warn(warning)
+		}
 	}
 	if info.Language, err = languageSettings(p.Rules.Name, p.Rules.CarriedLanguage(), info); err != nil {
 		return nil, err

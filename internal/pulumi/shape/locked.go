@@ -43,3 +43,8 @@ func (r *Rules) lockedRoot(kind Kind, typeName string) (*Locked, error) {
 	fields, err := r.Lock.Fields(kind, typeName)
 	return &Locked{Fields: fields}, err
 }
+
+// Held reports whether the type's token is an override's or the lock's.
+func (t *Type) Held() bool {
+	return t.Override.Token != "" || t.pkg.Rules.lockedToken(t.Kind, t.Name) != ""
+}

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/planbridge/planbridge/internal/tf/seam"
@@ -28,7 +29,10 @@ func (k Kind) String() string {
 	return [...]string{"resource", "data source", "ephemeral resource", "function"}[k]
 }
 
-var digitWords = [...]string{"Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"}
+// DigitWord spells out a digit.
+func DigitWord(digit byte) string {
+	return [...]string{"Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"}[digit-'0']
+}
 
 // WithoutPrefix returns a type's name without the provider's.
 func (r *Rules) WithoutPrefix(typeName string) string {
@@ -64,14 +68,18 @@ func (r *Rules) defaultToken(kind Kind, typeName, suffix string) string {
 	if kind != Function {
 		module, name = r.moduleOf(typeName)
 	}
-	name = Pascal(name) + suffix
+	return r.Token(kind, module, Pascal(name)+suffix)
+}
+
+// Token returns the token for a name in PascalCase.
+func (r *Rules) Token(kind Kind, module, name string) string {
 	switch {
 	case kind == DataSource:
 		name = "get" + name
 	case kind == Ephemeral:
 		name = "open" + name
 	case '0' <= name[0] && name[0] <= '9':
-		name = digitWords[name[0]-'0'] + Pascal(name[1:])
+		name = DigitWord(name[0]) + Pascal(name[1:])
 	case kind == Resource && module == "index" && name == "Provider":
 		name = Pascal(r.Name) + name
 	}
@@ -116,4 +124,25 @@ func Pascal(name string) string {
 // DefaultToken returns the token that a type gets when nothing else wants it.
 func (r *Rules) DefaultToken(kind Kind, typeName string) string {
 	return r.defaultToken(kind, typeName, "")
+}
+
+// WholeTokens returns the tokens that keep all of a type's name, for the types whose default drops a first word that
+// is not the provider's. The provider's is its Name, its Prefix, or the one that most types start with.
+func (p *Package) WholeTokens() map[*Type]string {
+	all := slices.Concat(p.types[:Function]...)
+	starts := map[string]int{}
+	for _, t := range all {
+		first, _, _ := strings.Cut(t.Name, "_")
+		starts[first]++
+	}
+	tokens := map[*Type]string{}
+	for _, t := range all {
+		first, rest, _ := strings.Cut(t.Name, "_")
+		module, name := p.Rules.moduleOf(t.Name)
+		isProviders := first == p.Rules.Name || first == strings.TrimSuffix(p.Rules.Prefix, "_") || 2*starts[first] > len(all)
+		if module == "index" && name == rest && !isProviders {
+			tokens[t] = p.Rules.Token(t.Kind, module, Pascal(t.Name))
+		}
+	}
+	return tokens
 }

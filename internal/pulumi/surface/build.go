@@ -62,6 +62,7 @@ func (b *builder) root(node *shape.Node, module, name string) *Object {
 func (b *builder) describe(field *shape.Node) Property {
 	p := Property{Name: field.Name, Schema: field.Schema, Override: field.Override, Input: field.Input, Flatten: field.Flatten}
 	p.Carried, p.setting = field.Locked.Carried, b.settings
+	p.Held = field.Override.Name != "" || field.Locked.Name != ""
 	for n := field; n != nil; n = n.Elem {
 		p.Secret, p.Innermost = p.Secret || n.Secret, n.Schema
 		switch {

@@ -10,6 +10,7 @@ import (
 
 // Package is the whole surface.
 type Package struct {
+	Name string
 	// Provider and Config both describe the provider's settings. Their object types have other names.
 	Provider, Config *Object
 	// Members are in the order of their kinds, then of their Terraform names.
@@ -45,6 +46,9 @@ type Object struct {
 	structure    digest
 }
 
+// Held reports whether a type's name is an override's or the lock's.
+func (root *Object) Held() bool { return root.rank != derived }
+
 // Property is a field of an object.
 type Property struct {
 	Name     string
@@ -58,6 +62,8 @@ type Property struct {
 	Innermost              *tfschema.Node
 	Object                 *Object
 	Input, Secret, Flatten bool
+	// Held says that the name is an override's or the lock's.
+	Held bool
 
 	setting bool
 }
@@ -96,7 +102,7 @@ func Of(p *shape.Package) (*Package, error) {
 		return nil, err
 	}
 	b := builder{settings: true}
-	s := &Package{Provider: b.root(config, "index", "Provider"), Config: b.root(config, configModule, "")}
+	s := &Package{Name: p.Rules.Name, Provider: b.root(config, "index", "Provider"), Config: b.root(config, configModule, "")}
 	b.settings = false
 	for kind := range shape.Function + 1 {
 		for _, t := range p.Types(kind) {
