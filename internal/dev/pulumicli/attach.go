@@ -70,7 +70,7 @@ func (a *attachment) dispatch(handle grpc.MethodHandler) grpc.MethodHandler {
 	}
 }
 
-// AsError, when deferred, turns a panic into an error for the engine, so that this process goes on.
+// AsError turns a panic into an error for the engine, so that this process goes on. It must be deferred.
 func AsError(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("panic in the process that the engine is attached to: %v", cause)
