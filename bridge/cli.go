@@ -28,7 +28,7 @@ var commands = []command{
 	{"schema", "Print the Pulumi package schema.", nil, defineSchema},
 	{"lock", "Record today's tokens, names and flattening in a file to embed.", nil, defineLock},
 	{"compare", "List what programs written for another schema would notice of this build.", []string{"SCHEMA.json"}, defineCompare},
-	{"docs", "Gather descriptions from the upstream's docs folder into a file to embed.", []string{"FOLDER"}, defineDocs},
+	{"docs", "Gather descriptions and examples from the upstream's docs folder into a file to embed.", []string{"FOLDER"}, defineDocs},
 	{"rollout", "Plan an exported stack under both lifecycles, and apply nothing.", []string{"[STACK.json]"}, defineRollout},
 }
 

@@ -123,6 +123,27 @@ func TestTheSchemaHasTheGatheredDocsAndTheAuthorsSettings(t *testing.T) {
 	}
 }
 
+func TestTheDocsCommandSaysWhatItCouldNotUse(t *testing.T) {
+	t.Chdir(t.TempDir())
+	clitest.Check(t, os.MkdirAll("website/docs/r", 0o755))
+	clitest.Check(t, os.WriteFile("website/docs/r/hound.md", []byte("Has a `coat_color`.\n\n```hcl\nresource \"pet_dog\" \"rex\" {}\n```\n"), 0o644))
+	pkg := dogPackage(kennelFields{"coat_color": kennelText()})
+	wantCommand(t, pkg, []string{"docs", "docs"}, 1, "the folder docs: no such file or directory; did you mean website/docs?")
+	wantCommand(t, pkg, []string{"docs", "website/docs"}, 1, "it has no page for any of the provider's types")
+
+	pkg.Resources = map[string]override.Resource{"pet_dog": {DocsPage: "r/hound.md"}}
+	wantCommand(t, pkg, []string{"docs", "website/docs", "--converter", "./absent"}, 1, "the converter ./absent: ", "go install")
+	wantCommand(t, pkg, []string{"docs", "website/docs", "--index", "website/docs/r/hound.md"}, 1, "did not write")
+	for range 2 {
+		wantCommand(t, pkg, []string{"docs", "website/docs", "--index", "docs/_index.md"}, 0, "0 of 1 examples", "add --converter")
+	}
+	if index := readSaved(t, "docs/_index.md"); !strings.Contains(index, "npm install @pulumi/pet") {
+		t.Errorf("the index is\n%s", index)
+	}
+	wantCommand(t, pkg, []string{"schema", "--docs", "planbridge.docs.json", "--for", "csharp"}, 0, "\"Has a `CoatColor`.\"")
+	wantCommand(t, pkg, []string{"schema", "--for", "go"}, 2, "--for takes csharp or java")
+}
+
 func mistakenPackage() Package {
 	return Package{
 		Upstream: newKennel().provider(nil, map[string]kennelFields{"pet_dog": {"chip": kennelText()}, "pet_cat": nil, "pet_fish": nil}),

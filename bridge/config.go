@@ -14,6 +14,7 @@ import (
 	"github.com/planbridge/planbridge/bridge/internal/convert"
 	"github.com/planbridge/planbridge/bridge/internal/diff"
 	"github.com/planbridge/planbridge/bridge/internal/secrecy"
+	"github.com/planbridge/planbridge/bridge/internal/shell"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/suggest"
@@ -93,10 +94,10 @@ func (c *call) howToSet(path prop.Path) string {
 	if field == nil {
 		key, field = c.server.pkg.Name+":"+path[0].Key, c.root.Field(suggest.Nearest(path[0].Key, c.root.InputNames()))
 		if field == nil {
-			return fmt.Sprintf(" (remove it with `pulumi config rm %s`)", shellWord(key))
+			return fmt.Sprintf(" (remove it with `pulumi config rm %s`)", shell.Word(key))
 		}
 		return fmt.Sprintf(" (run `pulumi config rm %s`, then `pulumi config set %s:%s VALUE`)",
-			shellWord(key), c.server.pkg.Name, field.Name)
+			shell.Word(key), c.server.pkg.Name, field.Name)
 	}
 	if field.HasSecret {
 		flags += "--secret "
@@ -104,7 +105,7 @@ func (c *call) howToSet(path prop.Path) string {
 	if len(path) > 1 {
 		flags += "--path "
 	}
-	return fmt.Sprintf(" (set it with `pulumi config set %s%s VALUE`)", flags, shellWord(key))
+	return fmt.Sprintf(" (set it with `pulumi config set %s%s VALUE`)", flags, shell.Word(key))
 }
 
 // DiffConfig reports any change, or the engine would configure the provider with the old settings. As

@@ -11,6 +11,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge/internal/convert"
 	"github.com/planbridge/planbridge/bridge/internal/diff"
+	"github.com/planbridge/planbridge/bridge/internal/shell"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/prc"
@@ -63,7 +64,7 @@ func (c *resourceCall) diffDependent(ctx context.Context, req *pulumirpc.DiffReq
 	}
 	if feared.err != nil || unchanged.err != nil || feared.replacesBeyond(unchanged) {
 		c.server.run.doubt(objectKey{c.shape.Name, req.GetId()}, k)
-		c.warn(fmt.Sprintf(keptInDoubt, k.rootName(), strings.Join(referring, " or "), shellWord(c.urn)))
+		c.warn(fmt.Sprintf(keptInDoubt, k.rootName(), strings.Join(referring, " or "), shell.Word(c.urn)))
 	}
 	if least.err != nil || least.plan.Action != prc.Update {
 		return diff.None(), nil

@@ -7,6 +7,7 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/planbridge/planbridge/bridge/internal/shell"
 	"github.com/planbridge/planbridge/internal/pulumi/pending"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/prc"
@@ -39,7 +40,7 @@ func (c *resourceCall) settleRecord(held prc.Object, storedID string) {
 	for _, other := range object.Settle() {
 		if other.ID == object.ID {
 			c.warn("a record of an interrupted create may name this object, or one like it, as in another backend's stack. " +
-				"It will stop a replacement. If it is this object's, discard it:\n    rm " + shellWord(other.File))
+				"It will stop a replacement. If it is this object's, discard it:\n    rm " + shell.Word(other.File))
 		}
 	}
 }
@@ -75,7 +76,7 @@ func (c *resourceCall) refuseSecondCreate(held pending.Object) error {
 		return err
 	}
 	record := records[i]
-	discard := "rm " + shellWord(record.File)
+	discard := "rm " + shell.Word(record.File)
 	if record.ID == "" {
 		return fmt.Errorf("an earlier run was killed while process %d was creating this resource. Wait for that process "+
 			"to end, and try again. If it has ended, look for an object that it made, then discard the record:\n    %s",
@@ -87,7 +88,7 @@ func (c *resourceCall) refuseSecondCreate(held pending.Object) error {
 	}
 	if record.Failed {
 		adopt += "Its create failed, so then have it replaced. Give the resource the option deleteBeforeReplace: true, " +
-			"without which a taint makes the new object first, and run:\n    pulumi state taint " + shellWord(c.urn) + "\n"
+			"without which a taint makes the new object first, and run:\n    pulumi state taint " + shell.Word(c.urn) + "\n"
 	}
 	return fmt.Errorf(`an earlier run made %s for this resource but may not have stored it, and another create could duplicate it.
 Refresh first. If the stack holds the object, nothing more is needed:
@@ -95,11 +96,11 @@ Refresh first. If the stack holds the object, nothing more is needed:
 %sIf the object is gone, discard the record. If it belongs to another backend's stack, recover that stack first.
     %s
 If that goes for all that the earlier run made, discard the records of the whole stack:
-    rm %s*`, object, adopt, discard, shellWord(pending.StackPrefix(c.urn)))
+    rm %s*`, object, adopt, discard, shell.Word(pending.StackPrefix(c.urn)))
 }
 
 func (c *resourceCall) howToAdopt(id string) string {
-	operands := shellWord(c.token) + " " + shellWord(c.name) + " " + shellWord(id)
+	operands := shell.Word(c.token) + " " + shell.Word(c.name) + " " + shell.Word(id)
 	if strings.Contains(operands, " -") {
 		operands = "-- " + operands
 	}

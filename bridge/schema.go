@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -40,27 +41,30 @@ type About struct {
 // GetSchema returns the package schema.
 func (s *server) GetSchema(ctx context.Context, _ *pulumirpc.GetSchemaRequest) (*pulumirpc.GetSchemaResponse, error) {
 	return handle(ctx, s, "", "package "+s.pkg.Name, func(*call) (*pulumirpc.GetSchemaResponse, error) {
-		schema, err := s.schema()
+		schema, err := s.schema(s.pkg.Docs, upstreamdocs.References)
 		return &pulumirpc.GetSchemaResponse{Schema: string(schema)}, err
 	})
 }
 
-func (s *server) schema() ([]byte, error) {
+func (s *server) schema(docsFile string, spelling upstreamdocs.Spelling) ([]byte, error) {
 	shapes, err := s.wholePackage()
 	if err != nil {
 		return nil, err
 	}
-	return s.schemaOf(shapes)
-}
-
-func (s *server) schemaOf(shapes *shape.Package) ([]byte, error) {
-	docs, err := upstreamdocs.Parse(s.pkg.Docs)
+	docs, err := upstreamdocs.Parse(docsFile)
 	if err != nil {
 		return nil, fmt.Errorf("the package's Docs: %w", err)
 	}
+	return s.schemaWith(shapes, docs.Describer(s.docsOptions(shapes), spelling))
+}
+
+// schemaOf returns the schema with only the descriptions that the upstream's own has.
+func (s *server) schemaOf(shapes *shape.Package) ([]byte, error) { return s.schemaWith(shapes, nil) }
+
+func (s *server) schemaWith(shapes *shape.Package, docs pkgschema.Docs) ([]byte, error) {
 	a := s.pkg.About
 	return pkgschema.Generate(shapes, pkgschema.Info{
-		Version: s.pkg.Version, Docs: docs.Describe, Warn: s.warnOfNames,
+		Version: s.pkg.Version, Docs: docs, Warn: s.warnOfNames,
 		DisplayName: a.DisplayName, Description: a.Description, Publisher: a.Publisher, Keywords: a.Keywords,
 		Homepage: a.Homepage, LogoURL: a.LogoURL, Repository: a.Repository, License: a.License, Attribution: a.Attribution,
 		PluginDownloadURL: a.PluginDownloadURL, Language: a.Language,
@@ -73,9 +77,28 @@ func (s *server) warnOfNames(warning string) {
 	s.log.Flush() // a generator may fail next, and the engine end with it
 }
 
-func defineSchema(*flag.FlagSet) action {
+// spellings has the languages whose SDK generators would print a reference to a name as it stands.
+var spellings = map[string]upstreamdocs.Spelling{
+	"": upstreamdocs.References, "csharp": upstreamdocs.CSharp, "dotnet": upstreamdocs.CSharp, "java": upstreamdocs.AsInSchema,
+}
+
+func defineSchema(flags *flag.FlagSet) action {
+	file := flags.String("docs", "", "take the descriptions from this `file`, in place of the embedded ones")
+	language := flags.String("for", "", "spell the names in descriptions for one SDK: csharp or java")
 	return func(s *server, _ []string, out io.Writer) error {
-		schema, err := s.schema()
+		spelling, known := spellings[*language]
+		if !known {
+			return usageError{fmt.Errorf("--for takes csharp or java, not %q; the other SDKs need none", *language)}
+		}
+		docs := s.pkg.Docs
+		if *file != "" {
+			saved, err := os.ReadFile(*file)
+			if err != nil {
+				return err
+			}
+			docs = string(saved)
+		}
+		schema, err := s.schema(docs, spelling)
 		if err != nil {
 			return err
 		}

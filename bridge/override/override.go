@@ -32,6 +32,9 @@ type Resource struct {
 	// Omit leaves the type out of the package.
 	Omit   bool
 	Fields map[string]Field
+	// DocsPage is the type's page in the upstream's docs folder, such as "r/dog.html.markdown". The default is the
+	// page that has the type's name in its file name or its title.
+	DocsPage string
 
 	// CreateFirst makes a replacement create the new object before it deletes the old one. The default
 	// is the package's choice, and without one Yes only for an object whose name was generated.
@@ -70,6 +73,9 @@ type Function struct {
 	// Omit leaves the function out of the package.
 	Omit   bool
 	Fields map[string]Field
+	// DocsPage is the type's page in the upstream's docs folder, such as "r/dog.html.markdown". The default is the
+	// page that has the type's name in its file name or its title.
+	DocsPage string
 }
 
 // Field overrides one attribute or block.

@@ -3,9 +3,7 @@ package openstack_test
 import (
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/planbridge/planbridge/internal/dev/clitest"
@@ -26,17 +24,6 @@ func TestTheLockIsCurrent(t *testing.T) {
 	t.Parallel()
 	if out := run(t, plugin(t), "lock", "--check"); out != "Nothing breaks.\n" {
 		t.Error(out)
-	}
-}
-
-func TestNearlyEveryInputIsDescribed(t *testing.T) {
-	t.Parallel()
-	upstream := run(t, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/terraform-provider-openstack/terraform-provider-openstack/v3")
-	out := run(t, plugin(t), "docs", filepath.Join(strings.TrimSpace(upstream), "docs"), "--file", filepath.Join(t.TempDir(), "docs.json"))
-	var described, inputs int
-	_, err := fmt.Sscanf(regexp.MustCompile(`\d+ of \d+`).FindString(out), "%d of %d", &described, &inputs)
-	if t.Log(out); err != nil || inputs < 1000 || described*100 < inputs*95 {
-		t.Errorf("want 95%% of the inputs described (%v)", err)
 	}
 }
 

@@ -1,161 +1,155 @@
 package upstreamdocs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/planbridge/planbridge/internal/pulumi/surface"
+	"github.com/planbridge/planbridge/bridge/internal/upstreamdocs/internal/markdown"
+	"github.com/planbridge/planbridge/internal/pulumi/pkgschema"
 )
 
-// page is what one Markdown file says.
+// page is one Markdown file. Pages follow a convention, not a grammar.
 type page struct {
-	summary string
-	entries []*entry
+	title    string
+	sections []section
 }
 
-// entry is a list item that describes an attribute.
-type entry struct {
-	name, text string
-	// under holds the words that may name the attribute's block: those of the item around it, or of
-	// the heading or sentence before its list.
-	under  []string
-	indent int
+// section is a heading and what lies between it and the next. The first of a page has no heading.
+type section struct {
+	heading markdown.Block
+	body    []markdown.Block
+	// chapter is the top heading that the section is under, or has, in lower case.
+	chapter string
 }
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)\A\s*--- *\n.*?\n--- *\n`)
-	item        = regexp.MustCompile("^[*+-]\\s+\\**`([\\w./]+)`\\**\\s*[-–—:]*\\s*(.*)")
-	flags       = regexp.MustCompile(`(?i)^\((optional|required|computed|read-only|string|number|boolean|(block )?(list|set|map)( of \w+)?)\)[\s:-]*`)
-	pointer     = regexp.MustCompile(`(?i)^see .{0,30} above\.?$`)
-	quoted      = regexp.MustCompile("`([\\w./]+)`")
-	word        = regexp.MustCompile(`\w+`)
-	reference   = regexp.MustCompile(`(?i)argument|attribute|schema|configuration reference`)
+	frontMatter = markdown.Pattern(`(?s)\A\s*--- *\n.*?\n--- *(\n|\z)`)
+	word        = markdown.Pattern(`\w+`)
+	declaration = markdown.Pattern(`(?m)^\s*(resource|data|ephemeral|provider) +"[\w-]+".*\{|^\s*import +\{`)
+	shellLine   = markdown.Pattern(`^[$%]? *terraform [a-z]`)
+	listing     = markdown.Pattern(`argument|attribute|^schema|nested schema|configuration reference|^signature|^return type`)
+	aboutBlocks = markdown.Pattern(`\b(blocks?|nested)\b`)
+	forMakers   = markdown.Pattern(`^(contribut|developing|(testing (and|&) )?development$|acceptance test)`)
 )
 
-// pageReader reads a page line by line. Pages follow a convention, not a grammar.
-type pageReader struct {
-	page
-	titled, sectioned, inReference, fenced, afterBlank bool
-	under                                              []string
-	// open holds the entries around the current line, outermost first.
-	open []*entry
+func parse(text string) []markdown.Block {
+	return markdown.Parse(strings.ReplaceAll(pkgschema.Printable(text), "\u00a0", " "))
 }
 
-func readPage(markdown string) page {
-	var r pageReader
-	markdown = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\t", "    ", "\u00a0", " ").Replace(markdown)
-	for line := range strings.Lines(frontMatter.ReplaceAllString(markdown, "")) {
-		text := strings.TrimSpace(line)
-		if strings.HasPrefix(text, "```") {
-			r.fenced = !r.fenced
-		} else if !r.fenced && text != "" {
-			r.line(text, len(line)-len(strings.TrimLeft(line, " ")))
-		}
-		r.afterBlank = text == ""
+func readPage(text string) *page {
+	// Empty lines stand in for the front matter, so that a report gives the file's own line numbers.
+	blocks := parse(frontMatter().ReplaceAllStringFunc(pkgschema.Printable(text), func(matter string) string {
+		return strings.Repeat("\n", strings.Count(matter, "\n"))
+	}))
+	p := &page{}
+	if i := slices.IndexFunc(blocks, func(b markdown.Block) bool { return b.Kind == markdown.Heading }); i >= 0 && blocks[i].Level == 1 {
+		p.title, blocks = plainTitle(blocks[i]), slices.Delete(blocks, i, i+1)
 	}
-	for _, e := range r.entries {
-		e.text = flags.ReplaceAllString(strings.TrimSpace(e.text), "")
-	}
-	r.entries = slices.DeleteFunc(r.entries, func(e *entry) bool { return e.text == "" || pointer.MatchString(e.text) })
-	r.summary = strings.TrimSpace(r.summary)
-	return r.page
+	p.sections = sectionsOf(blocks)
+	return p
 }
 
-func (r *pageReader) line(text string, indent int) {
-	switch match := item.FindStringSubmatch(text); {
-	case text[0] == '#' && indent < 4:
-		r.heading(text)
-	case !r.sectioned && r.afterBlank:
-		r.summary += "\n\n" + text
-	case !r.sectioned:
-		r.summary += "\n" + text
-	case !r.inReference:
-	case match != nil:
-		r.item(match[1], match[2], indent)
-	case len(r.open) > 0 && (indent > 0 || !r.afterBlank):
-		r.open[len(r.open)-1].text += " " + text
-	default:
-		r.open = nil
-		// A note between two items starts no new block.
-		if names := quoted.FindAllString(text, -1); len(names) > 0 && strings.HasSuffix(text, ":") {
-			r.under = word.FindAllString(strings.Join(names, " "), -1)
-		}
-	}
+func plainTitle(heading markdown.Block) string {
+	return strings.ToLower(strings.ReplaceAll(heading.Text, `\_`, "_"))
 }
 
-func (r *pageReader) heading(text string) {
-	level := len(text) - len(strings.TrimLeft(text, "#"))
-	text = strings.ToLower(strings.ReplaceAll(text[level:], `\_`, "_"))
-	words := word.FindAllString(text, -1)
-	r.open = nil
-	switch {
-	case level == 1 && !r.titled:
-		r.titled = true
-	case level <= 2:
-		r.sectioned, r.under = true, nil
-		if r.inReference = reference.MatchString(text); !r.inReference && strings.Contains(text, "block") {
-			r.inReference, r.under = true, words
-		}
-	case slices.Contains([]string{"required", "optional", "read only"}, strings.Join(words, " ")):
-	default:
-		r.sectioned, r.under = true, append(words, strings.Join(words, "_"))
-	}
-}
-
-func (r *pageReader) item(path, text string, indent int) {
-	r.open = slices.DeleteFunc(r.open, func(e *entry) bool { return e.indent+1 >= indent })
-	steps := word.FindAllString(path, -1)
-	if len(steps) == 0 {
-		return
-	}
-	e := &entry{name: steps[len(steps)-1], text: text, under: r.under, indent: indent}
-	if len(steps) > 1 {
-		e.under = steps[:len(steps)-1]
-	} else if len(r.open) > 0 {
-		e.under = []string{r.open[len(r.open)-1].name}
-	}
-	r.entries, r.open = append(r.entries, e), append(r.open, e)
-}
-
-// describe returns the entry for an attribute of the block at a path. It prefers one that is listed
-// under that block, and never takes one that is listed under another block of the type.
-func (p page) describe(blockPath, attribute string, root *surface.Object) string {
-	steps := strings.Split(blockPath, ".")
-	best, bestScore := "", 0
-	for _, e := range p.entries {
-		if e.name != attribute {
+func sectionsOf(blocks []markdown.Block) []section {
+	sections := []section{{}}
+	chapterLevel := 6
+	for _, b := range blocks {
+		last := &sections[len(sections)-1]
+		if b.Kind != markdown.Heading {
+			last.body = append(last.body, b)
 			continue
 		}
-		score := 0
-		switch {
-		case blockPath == "" && len(e.under) == 0:
-			score = 2
-		case names(e.under, steps[len(steps)-1]):
-			score = 2
-			for _, step := range steps[:len(steps)-1] {
-				if names(e.under, step) {
-					score++
-				}
-			}
-		case slices.ContainsFunc(root.Types(), func(o *surface.Object) bool { return claims(o, e) }):
-		case len(e.under) > 0 || !has(root, attribute):
-			score = 1
+		b.Level = max(b.Level, 2)
+		next := section{heading: b, chapter: last.chapter}
+		if b.Level <= chapterLevel {
+			next.chapter, chapterLevel = plainTitle(b), b.Level
 		}
-		if score > bestScore {
-			best, bestScore = e.text, score
-		}
+		sections = append(sections, next)
 	}
-	return best
+	return sections
 }
 
-// names also accepts the plural, in which pages often speak of a block.
-func names(words []string, block string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return strings.TrimSuffix(w, "s") == strings.TrimSuffix(block, "s") })
+func (s section) blocks() []markdown.Block {
+	if s.heading.Level == 0 {
+		return s.body
+	}
+	return append([]markdown.Block{s.heading}, s.body...)
 }
 
-func claims(o *surface.Object, e *entry) bool {
-	return has(o, e.name) && names(e.under, o.Path[strings.LastIndexByte(o.Path, '.')+1:])
+func (s section) startsChapter() bool {
+	return s.heading.Level > 0 && plainTitle(s.heading) == s.chapter
 }
 
-func has(o *surface.Object, attribute string) bool { return o.Schema.Field(attribute) != nil }
+func (s section) isAboutExamples() bool { return strings.HasPrefix(s.chapter, "example") }
+
+func (s section) isAboutImports() bool { return strings.HasPrefix(s.chapter, "import") }
+
+// mayListFields reports whether the section is in a chapter that lists arguments or attributes.
+func (s section) mayListFields() bool {
+	if s.isAboutExamples() || s.isAboutImports() {
+		return false
+	}
+	return listing().MatchString(s.chapter) || aboutBlocks().MatchString(s.chapter)
+}
+
+// isHCL reports whether a block is Terraform's configuration, which no Pulumi page shows as it is.
+func isHCL(b markdown.Block) bool {
+	switch b.Language {
+	case "hcl", "terraform", "tf", "hcl-terraform":
+		return !shellLine().MatchString(b.Text)
+	case "", "text":
+		return b.Kind == markdown.Code && declaration().MatchString(b.Text)
+	}
+	return false
+}
+
+// isNote reports whether a block is one of the call-outs of Terraform's registry, or a quote.
+func isNote(b markdown.Block) bool {
+	text := strings.TrimLeft(b.Text, " ")
+	return b.Kind == markdown.Prose && (callOut(text) != "" || strings.HasPrefix(text, ">"))
+}
+
+func callOut(line string) string {
+	if len(line) >= 2 && line[1] == '>' && strings.IndexByte("~-!", line[0]) >= 0 {
+		return line[:2]
+	}
+	return ""
+}
+
+// reading is what a page says of one type.
+type reading struct {
+	// summary is what stands before the first heading, and rest is every later section that lists no fields.
+	summary, rest []markdown.Block
+	entries       entries
+	// strays are the examples that stand among the fields.
+	strays []markdown.Block
+}
+
+// read sorts a page's sections. isField tells the names of the type's fields, at any depth.
+func (p *page) read(isField func(string) bool) reading {
+	r := reading{summary: slices.Clone(p.sections[0].body)}
+	fields := fieldReader{isField: isField}
+	for _, s := range p.sections[1:] {
+		if forMakers().MatchString(s.chapter) {
+			continue
+		}
+		if !s.mayListFields() && (s.isAboutImports() || !fields.isListedIn(s)) {
+			r.rest = append(r.rest, s.blocks()...)
+			continue
+		}
+		before := len(fields.entries)
+		notes := fields.section(s)
+		if len(fields.entries) == before && !listing().MatchString(plainTitle(s.heading)) && len(s.body) > 0 {
+			s.heading.Level = 2 // its chapter is gone
+			r.rest = append(r.rest, s.blocks()...)
+			continue
+		}
+		r.summary = append(r.summary, notes...)
+		r.strays = append(r.strays, slices.DeleteFunc(slices.Clone(s.body), func(b markdown.Block) bool { return !isHCL(b) })...)
+	}
+	r.entries = fields.finish()
+	return r
+}

@@ -11,7 +11,8 @@ import (
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 
-//go:generate sh -c "go run . docs \"$(go list -m -f '{{.Dir}}' github.com/terraform-provider-openstack/terraform-provider-openstack/v3)/docs\""
+//go:generate go build -C ../../../cmd/planbridge-examples
+//go:generate sh -c "go run . docs \"$(go list -m -f '{{.Dir}}' github.com/terraform-provider-openstack/terraform-provider-openstack/v3)/docs\" --converter ../../../cmd/planbridge-examples/planbridge-examples --index docs/_index.md"
 
 // version is stamped at release, with -ldflags "-X main.version=1.2.3".
 var version = "1.0.0"
@@ -19,7 +20,7 @@ var version = "1.0.0"
 //go:embed planbridge.lock
 var lock string
 
-// The descriptions are the upstream's text, under its licence, so they are generated and not checked
+// The docs are the upstream's text, under its licence, so they are generated and not checked
 // in. This pattern lets the provider build without them.
 //
 //go:embed planbridge.*

@@ -15,16 +15,22 @@ import (
 type describer struct {
 	kind     shape.Kind
 	typeName string
-	docs     func(kind shape.Kind, typeName, path string) string
+	docs     Describer
 }
 
-func describerOf(m surface.Member, info Info) describer { return describer{m.Kind, m.Name, info.Docs} }
+func describerOf(m surface.Member, info Info) describer {
+	return describer{m.Kind, m.Name, info.describer}
+}
 
-func (d describer) description(schema *tfschema.Node, path string) string {
-	if schema.Description == "" && d.docs != nil {
-		return text(d.docs(d.kind, d.typeName, path))
+// description returns that of a property, or with none that of the root.
+func (d describer) description(o *surface.Object, p *surface.Property) string {
+	switch {
+	case d.docs != nil:
+		return d.docs(d.kind, d.typeName, o, p)
+	case p != nil:
+		return text(p.Schema.Description)
 	}
-	return text(schema.Description)
+	return text(o.Schema.Description)
 }
 
 func (d describer) config(root *surface.Object) configSpec {
@@ -68,7 +74,7 @@ func (d describer) resource(m surface.Member) resourceSpec {
 		}
 	}
 	spec := resourceSpec{
-		objectSpec: *outputs, Description: d.description(m.Root.Schema, ""), DeprecationMessage: deprecationOf(m),
+		objectSpec: *outputs, Description: d.description(m.Root, nil), DeprecationMessage: deprecationOf(m),
 		InputProperties: inputs.Properties, RequiredInputs: inputs.Required,
 		StateInputs: &objectSpec{Type: "object", Properties: outputs.Properties},
 	}
@@ -83,7 +89,7 @@ func (d describer) resource(m surface.Member) resourceSpec {
 
 func (d describer) function(m surface.Member) functionSpec {
 	result := cmp.Or(resultOf(m), m.Root)
-	spec := functionSpec{Description: d.description(m.Root.Schema, ""), DeprecationMessage: deprecationOf(m)}
+	spec := functionSpec{Description: d.description(m.Root, nil), DeprecationMessage: deprecationOf(m)}
 	if inputs := d.inputs(m.Root); len(inputs.Properties) > 0 {
 		spec.Inputs = inputs
 	}
@@ -154,12 +160,7 @@ func (d describer) inputs(o *surface.Object) *objectSpec {
 		} else if file != 0 {
 			property.typeSpec = typeSpec{Ref: "pulumi.json#/Asset"}
 		}
-		if env := p.Override.Env; len(env) > 0 {
-			property.Description = text(property.Description + "\n\nIf unset, it is read from the environment: `" + strings.Join(env, "`, `") + "`.")
-		}
-		if value := p.Override.Default; value != "" && !p.Secret {
-			property.Description = text(property.Description + "\n\nIts default is `" + value + "`.")
-		}
+		property.Description = WithDefaults(property.Description, p)
 		spec.Properties[p.Name] = property
 	}
 	return spec
@@ -176,7 +177,7 @@ func (d describer) outputs(o *surface.Object) *objectSpec {
 func (d describer) property(o *surface.Object, p *surface.Property) *propertySpec {
 	spec := &propertySpec{
 		typeSpec: innermostType(p), Secret: p.Secret, DeprecationMessage: line(p.Schema.Deprecated),
-		Description: d.description(p.Schema, shape.JoinPath(o.Path, p.Schema.Name)),
+		Description: d.description(o, p),
 	}
 	spec.Language = inCSharp(p.Override.CSharpName)
 	for _, collection := range slices.Backward(p.Collections) {

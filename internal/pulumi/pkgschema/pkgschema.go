@@ -32,12 +32,20 @@ type Info struct {
 
 	// Language holds settings by language, which are laid over the defaults one by one.
 	Language map[string]json.RawMessage `json:"language,omitempty"`
-	// Docs returns the description of a field, or with an empty path that of the type. It is asked only
-	// where the provider's schema has none. The provider's settings have the empty type name.
-	Docs func(kind shape.Kind, typeName, path string) string `json:"-"`
 	// Warn, unless nil, is told of the names that break an SDK.
 	Warn func(warning string) `json:"-"`
+	// Docs, unless nil, writes every description in place of the provider's schemas.
+	Docs Docs `json:"-"`
+
+	describer Describer
 }
+
+// Docs returns the Describer of a package.
+type Docs func(*surface.Package) Describer
+
+// Describer returns the description of an object's property, or with none that of the type. What it returns goes
+// into the schema as it is. The provider's settings have the empty type name.
+type Describer func(kind shape.Kind, typeName string, o *surface.Object, p *surface.Property) string
 
 // Parameterization marks a package that another plugin serves once it is given Parameter.
 type Parameterization struct {
@@ -63,7 +71,10 @@ func Generate(p *shape.Package, info Info) ([]byte, error) {
 		return nil, err
 	}
 	info.Description = text(info.Description)
-	settings := describer{docs: info.Docs}
+	if info.Docs != nil {
+		info.describer = info.Docs(s)
+	}
+	settings := describer{docs: info.describer}
 	members := slices.Concat(s.Members, s.Copies)
 	provider := withTerraformConfig(p.Rules.Name, settings.provider(s.Provider))
 

@@ -49,9 +49,6 @@ func generate(t *testing.T) []byte {
 	}), pkgschema.Info{
 		Version: "1.2.3", Repository: "https://example.com/acme/pet.git",
 		Language: map[string]json.RawMessage{"nodejs": []byte(`{"packageName": "@acme/pet"}`)},
-		Docs: func(_ shape.Kind, typeName, path string) string {
-			return map[string]string{"pet_dog collar.color": "From the docs.", "pet_dog breed": "Unused."}[typeName+" "+path]
-		},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -85,7 +82,7 @@ func TestSchemaSpellsEveryKindOfField(t *testing.T) {
 		dog + "stateInputs properties chip": `{"type": "string", "secret": true}`,
 		input + "timeouts":                  `null`,
 		input + "age":                       `{"type": "integer", "deprecationMessage": "Use born."}`,
-		input + "breed":                     `{"type": "string", "willReplaceOnChanges": true, "description": "Not {{&#37; ref x %}}."}`,
+		input + "breed":                     `{"type": "string", "willReplaceOnChanges": true, "description": "Not {{\u2060% ref x %}}."}`,
 		input + "pin":                       `{"type": "string", "secret": true}`,
 		input + "keys":                      `{"type": "array", "items": {"type": "string"}, "secret": true}`,
 		input + "tags":                      `{"type": "object", "additionalProperties": {"type": "string"}, "language": {"csharp": {"name": "Labels"}}}`,
@@ -99,7 +96,7 @@ func TestSchemaSpellsEveryKindOfField(t *testing.T) {
 		input + "album":                     `{"$ref": "pulumi.json#/Archive"}`,
 		input + "replaceUnready type":       `"boolean"`,
 		"types pet:index/DogCollar:DogCollar": `{"type": "object", "required": ["color"],
-			"properties": {"color": {"type": "string", "description": "From the docs."}, "serial": {"type": "string"}},
+			"properties": {"color": {"type": "string"}, "serial": {"type": "string"}},
 			"language": {"nodejs": {"requiredOutputs": ["color", "serial"]}}}`,
 		"types pet:index/getDogToy:getDogToy required":                         `["size"]`,
 		"functions pet:index/getDog:getDog inputs":                             `{"type": "object", "required": ["name"], "properties": {"name": {"type": "string"}}}`,
@@ -134,7 +131,7 @@ func TestSchemaIsTheSameEveryTime(t *testing.T) {
 func TestADescriptionCannotLeaveItsComment(t *testing.T) {
 	described := With(String("a"), func(n *tfschema.Node) { n.Description = "\ufeffa\rb\u2028c\r\nd{{\x00%" })
 	schema, err := pkgschema.Generate(Dog(described).Package(t, shape.Rules{}), pkgschema.Info{})
-	if want := `"a\nb\nc\nd{{&#37;"`; err != nil || !bytes.Contains(schema, []byte(want)) {
+	if want := `"a\nb\nc\nd{{` + "\u2060" + `%"`; err != nil || !bytes.Contains(schema, []byte(want)) {
 		t.Errorf("%v: no %s in %s", err, want, schema)
 	}
 }

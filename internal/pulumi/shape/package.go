@@ -49,7 +49,7 @@ type Type struct {
 	Kind Kind
 	// Name is Terraform's, and Token is Pulumi's.
 	Name, Token string
-	// Override holds only Token, DeprecatedTokens, Omit and Fields unless the type is a Resource.
+	// Override holds only Token, DeprecatedTokens, Omit, Fields and DocsPage unless the type is a Resource.
 	Override *override.Resource
 	// Positional is the override of a Function.
 	Positional bool
@@ -112,7 +112,7 @@ func (p *Package) overrideOf(kind Kind, name string) *override.Resource {
 		return new(o)
 	}
 	if o, ok := p.Rules.Functions[kind][name]; ok {
-		return &override.Resource{Token: o.Token, DeprecatedTokens: o.DeprecatedTokens, Omit: o.Omit, Fields: o.Fields}
+		return &override.Resource{Token: o.Token, DeprecatedTokens: o.DeprecatedTokens, Omit: o.Omit, Fields: o.Fields, DocsPage: o.DocsPage}
 	}
 	return &noResourceOverride
 }

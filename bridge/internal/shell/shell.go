@@ -1,4 +1,5 @@
-package bridge
+// Package shell quotes text for the commands that we print.
+package shell
 
 import (
 	"regexp"
@@ -7,8 +8,8 @@ import (
 
 var plainWord = regexp.MustCompile(`^[\w.:/@-]+$`)
 
-// shellWord quotes text for a command that a user may paste.
-func shellWord(text string) string {
+// Word quotes text for a command that a user may paste.
+func Word(text string) string {
 	if plainWord.MatchString(text) {
 		return text
 	}
