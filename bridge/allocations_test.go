@@ -9,7 +9,7 @@ import (
 	"github.com/planbridge/planbridge/bridge/internal/state"
 	"github.com/planbridge/planbridge/internal/fixture/workload"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/normalize"

@@ -16,8 +16,8 @@ import (
 	"github.com/planbridge/planbridge/internal/pulumi/enginelog"
 	"github.com/planbridge/planbridge/internal/pulumi/pending"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/tf/diag"
-	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
 // call is one request of the engine's. It holds what its messages need, and no values: those pass from

@@ -11,7 +11,7 @@ import (
 
 	"github.com/planbridge/planbridge/internal/atomicfile"
 	"github.com/planbridge/planbridge/internal/pulumi/lock"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 const defaultLockFile = "planbridge.lock"

@@ -15,7 +15,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/pulumi/enginelog"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // instances has the redactor of each server in this process as its keys.

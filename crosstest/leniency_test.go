@@ -17,7 +17,7 @@ import (
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/crosstest/internal/cross"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/prc/protocol"
 	"github.com/planbridge/planbridge/prc/sdkv2"

@@ -6,7 +6,7 @@ import (
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/crosstest/internal/recording"
 	"github.com/planbridge/planbridge/crosstest/internal/replay"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // Replay takes a recording that `crosstest run --record DIR` made through Pulumi again, with the package's own

@@ -12,7 +12,7 @@ import (
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/internal/pulumi/enginelog"
 	"github.com/planbridge/planbridge/internal/pulumi/pkgschema"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // plugin is the bridge of whichever package Parameterize names.

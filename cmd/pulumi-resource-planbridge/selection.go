@@ -7,8 +7,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/suggest"
-	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 )
 

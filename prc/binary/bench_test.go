@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/planbridge/planbridge/internal/dev/toolchain"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/prc/binary"
 	"github.com/planbridge/planbridge/prc/internal/seamtest"
 )

@@ -9,7 +9,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/prc"
 	"github.com/planbridge/planbridge/prc/binary/internal/child"
 	"github.com/planbridge/planbridge/prc/binary/internal/wire"

@@ -7,7 +7,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/prc"
 	"github.com/planbridge/planbridge/prc/binary/internal/wire"
 	"github.com/planbridge/planbridge/prc/internal/protoschema"

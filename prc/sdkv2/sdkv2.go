@@ -4,7 +4,7 @@ package sdkv2
 import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/prc"
 	"github.com/planbridge/planbridge/prc/internal/sdk"
 )

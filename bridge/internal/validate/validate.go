@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/suggest"
-	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 )
 

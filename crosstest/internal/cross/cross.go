@@ -16,8 +16,8 @@ import (
 	"github.com/planbridge/planbridge/crosstest/internal/tfside"
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
 	"github.com/planbridge/planbridge/internal/dev/toolchain"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/suggest"
-	"github.com/planbridge/planbridge/internal/tf/seam"
 )
 
 type (

@@ -17,7 +17,7 @@ import (
 	"github.com/planbridge/planbridge/crosstest/internal/replay"
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
 	"github.com/planbridge/planbridge/internal/dev/toolchain"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // Case is a sequence of configurations. Its fields and a Step's mean what those of package crosstest do.

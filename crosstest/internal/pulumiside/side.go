@@ -16,7 +16,7 @@ import (
 	"github.com/planbridge/planbridge/internal/dev/pulumicli"
 	"github.com/planbridge/planbridge/internal/pulumi/lock"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // Side implements trace.Side.

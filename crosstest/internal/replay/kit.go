@@ -12,7 +12,7 @@ import (
 	"github.com/planbridge/planbridge/crosstest/internal/recording"
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/prc/binary"
 )
 

@@ -17,7 +17,7 @@ import (
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/crosstest/internal/stock"
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // Reattach is an entry of TF_REATTACH_PROVIDERS.

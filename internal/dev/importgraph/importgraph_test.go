@@ -27,6 +27,7 @@ func TestEachPartImportsOnlyWhatItMay(t *testing.T) {
 	for pattern, forbidden := range map[string][]string{
 		"./normalize":           slices.Concat(pulumiSide, adapters, protocol, testCode),
 		"./internal/tf/...":     slices.Concat(pulumiSide, adapters, testCode),
+		"./internal/seam":       slices.Concat(pulumiSide, adapters, testCode),
 		"./prc":                 adapters,
 		"./prc/...":             slices.Concat(pulumiSide, testCode),
 		"./internal/pulumi/...": slices.Concat(adapters, protocol, testCode),

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/planbridge/planbridge/internal/pulumi/enginelog"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 func TestALineWaitsOnlyForTheCallsThatMayHaveWrittenIt(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"github.com/planbridge/planbridge/internal/dev/toolchain"
 	"github.com/planbridge/planbridge/internal/pulumi/pkgschema"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/prc/binary"
 )
 

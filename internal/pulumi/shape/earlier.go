@@ -1,6 +1,6 @@
 package shape
 
-import "github.com/planbridge/planbridge/internal/tf/seam"
+import "github.com/planbridge/planbridge/internal/seam"
 
 // Earlier returns a resource's root at an older schema version, or nil if the provider does not say.
 // It has the names and types, but does not know which lists were flattened.

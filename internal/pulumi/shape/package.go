@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/planbridge/planbridge/bridge/override"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/internal/suggest"
-	"github.com/planbridge/planbridge/internal/tf/seam"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // Kind is the sort of thing that a token names.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // Filter is the detail that the user asked for with TF_LOG.

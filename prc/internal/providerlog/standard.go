@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // CaptureStandard sends the lines of the standard log package to sink until release is called. Such

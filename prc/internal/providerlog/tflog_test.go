@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"github.com/hashicorp/terraform-plugin-log/tfsdklog"
 
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/prc/internal/providerlog"
 )
 

@@ -26,7 +26,7 @@ import (
 	"github.com/planbridge/planbridge/internal/fixture/casegen/framework"
 	"github.com/planbridge/planbridge/internal/pulumi/lock"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/prc"
 	"github.com/planbridge/planbridge/prc/binary"

@@ -11,7 +11,7 @@ import (
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/crosstest/internal/cross"
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/prc/binary"
 )
 

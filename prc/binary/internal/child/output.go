@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 	"github.com/planbridge/planbridge/prc/internal/providerlog"
 )
 

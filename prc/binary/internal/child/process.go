@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/planbridge/planbridge/internal/tf/seam"
+	"github.com/planbridge/planbridge/internal/seam"
 )
 
 // outputGrace bounds the wait for stderr to end after an exit: a grandchild may hold it open.
