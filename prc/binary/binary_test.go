@@ -117,8 +117,9 @@ func TestAStopWithNoAnswerHoldsBackNoCall(t *testing.T) {
 	running := wait(ctx, t, p, "it")
 	cancel()
 	stopped := <-running
+	seamtest.Equal(t, seamtest.Must(stopped.applied, stopped.err).Diagnostics[0].Summary, "context canceled") // and not its own timeout
 	later := seamtest.Must(p.Apply(t.Context(), act("nothing")))
-	seamtest.Equal(t, idOf(p, seamtest.Must(stopped.applied, stopped.err)), idOf(p, later))
+	seamtest.Equal(t, idOf(p, stopped.applied), idOf(p, later))
 }
 
 func TestStopProviderStopsRunningCalls(t *testing.T) {

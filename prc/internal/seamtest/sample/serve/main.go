@@ -7,6 +7,7 @@ import (
 	"errors"
 	"log"
 	"os"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -36,18 +37,30 @@ func main() {
 	case "old":
 		options.GRPCProviderFunc = func() tfprotov5.ProviderServer { return &old{ProviderServer: primary.GRPCProvider()} }
 	case "stuck":
-		options.GRPCProviderFunc = func() tfprotov5.ProviderServer { return stuck{primary.GRPCProvider()} }
+		options.GRPCProviderFunc = func() tfprotov5.ProviderServer { return &stuck{ProviderServer: primary.GRPCProvider()} }
 	default:
 		options.GRPCProviderFunc = primary.GRPCProvider
 	}
 	plugin.Serve(options)
 }
 
-// stuck stops its calls, and never says so.
-type stuck struct{ tfprotov5.ProviderServer }
+// stuck stops its running apply, and never says so.
+type stuck struct {
+	tfprotov5.ProviderServer
+	stopApply atomic.Pointer[context.CancelFunc]
+}
 
-func (s stuck) StopProvider(ctx context.Context, r *tfprotov5.StopProviderRequest) (*tfprotov5.StopProviderResponse, error) {
-	_, _ = s.ProviderServer.StopProvider(ctx, r) // the SDK has no error to give
+func (s *stuck) ApplyResourceChange(ctx context.Context, r *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s.stopApply.Store(&cancel)
+	return s.ProviderServer.ApplyResourceChange(ctx, r)
+}
+
+func (s *stuck) StopProvider(ctx context.Context, _ *tfprotov5.StopProviderRequest) (*tfprotov5.StopProviderResponse, error) {
+	if cancel := s.stopApply.Load(); cancel != nil {
+		(*cancel)()
+	}
 	<-ctx.Done()
 	return nil, ctx.Err()
 }
