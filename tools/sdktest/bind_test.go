@@ -60,6 +60,18 @@ func TestAwkwardNamesBind(t *testing.T) {
 	}
 }
 
+// The CLI binds a schema and writes it out again for the generator, whose warnings the user sees.
+func TestASchemaBindsWithNoWarningAsTheCLIPassesItOn(t *testing.T) {
+	catalog := &Catalog{Settings: Fields{String("region")}, Resources: Types{"pet_dog": {Blocks("toy", String("kind"))}}}
+	schemaJSON, err := pkgschema.Generate(catalog.Package(t, shape.Rules{Name: "pet"}), pkgschema.Info{Version: "1.0.0"})
+	clitest.Check(t, err)
+	passedOn, err := bind(t, schemaJSON).MarshalJSON()
+	clitest.Check(t, err)
+	if got := len(bind(t, passedOn).Provider.Methods); got != methods {
+		t.Errorf("the provider has %d methods, want %d", got, methods)
+	}
+}
+
 // methods counts the provider's terraformConfig, which is among the functions.
 const methods = 1
 

@@ -19,7 +19,8 @@ var terraformConfigSpec = functionSpec{
 	Description: "Returns the provider's settings in Terraform's spelling, each as a secret, for the provider of a Terraform module.",
 	Inputs: &objectSpec{
 		Type: "object", Required: []string{"__self__"},
-		Properties: properties{"__self__": {typeSpec: typeSpec{Ref: "#/provider"}}},
+		// Generators go by the name alone. The CLI would respell "#/provider" for them, and then warn users of its own spelling.
+		Properties: properties{"__self__": {typeSpec: typeSpec{Ref: "pulumi.json#/Any"}}},
 	},
 	Outputs: &objectSpec{
 		Type: "object", Required: []string{"result"},
