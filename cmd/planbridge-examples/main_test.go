@@ -109,10 +109,11 @@ func TestTerraformsIdiomsKeepTheirMeaning(t *testing.T) {
 }
 
 func TestSettingsBecomeCommands(t *testing.T) {
-	got := convert(t, `terraform {};provider "pet" {;version = "1";home_town = "-it's $HOME";token = "t";retry {max_tries = "2"};}`)
+	got := convert(t, `terraform {};provider "pet" {;version = "1";home_town = "-it's $HOME";token = "t";retry {max_tries = "2"};door {pin = "p"};}`)
 	const want = `pulumi config set -- pet:homeTown '-it'\''s $HOME'
 pulumi config set --secret pet:token t
-pulumi config set pet:retry '{"maxTries":2}'`
+pulumi config set pet:retry '{"maxTries":2}'
+pulumi config set --secret pet:doors '[{"pin":"p"}]'`
 	if len(got.Code) != 1 || got.Code["sh"] != want || len(got.Problems) > 0 {
 		t.Errorf("got %q", got)
 	}

@@ -2,6 +2,7 @@ package translate
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -35,7 +36,7 @@ func (t *translator) configCommands(settings *schema.ObjectType, arguments []arg
 			return "", false
 		}
 		command := "pulumi config set "
-		if property, known := settings.Property(a.name); known && property.Secret {
+		if property, known := settings.Property(a.name); known && holdsSecret(property) {
 			command += "--secret "
 		}
 		if strings.HasPrefix(text, "-") {
@@ -44,6 +45,16 @@ func (t *translator) configCommands(settings *schema.ObjectType, arguments []arg
 		commands = append(commands, command+shellWord(t.pkg.Name+":"+a.name)+" "+shellWord(text))
 	}
 	return strings.Join(commands, "\n"), true
+}
+
+// holdsSecret reports whether a setting is secret or has a secret field, since one command sets all of it.
+func holdsSecret(property *schema.Property) bool {
+	typ := plain(property.Type)
+	for elementOf(typ) != nil {
+		typ = elementOf(typ)
+	}
+	o, isObject := typ.(*schema.ObjectType)
+	return property.Secret || isObject && slices.ContainsFunc(o.Properties, holdsSecret)
 }
 
 // configValue returns constant PCL as a stack's configuration holds it: as JSON, unless it is a primitive.
