@@ -173,6 +173,32 @@ func TestOnlyThePeerIsTakenToReturnNoSecretsAndToCreateFirst(t *testing.T) {
 	wantFromKennel(t, "the report with both mends", wantCommand(t, pkg, args, 0), "Nothing breaks.\n")
 }
 
+func TestTheFieldsOfASettingAreComparedAsTheConfigModuleGivesThem(t *testing.T) {
+	t.Chdir(t.TempDir())
+	// The old bridge writes one type for programs to read, and one for them to write.
+	const fields = `"type": "object", "properties": {"pin": {"type": "string"}}, "required": ["pin"]`
+	clitest.Check(t, os.WriteFile("before.json", []byte(`{"name": "pet",
+		"config": {"variables": {"door": {"$ref": "#/types/pet:config/door:door"}}},
+		"provider": {"inputProperties": {"door": {"$ref": "#/types/pet:index/ProviderDoor:ProviderDoor"}}},
+		"types": {
+			"pet:config/door:door": {`+fields+`, "language": {"nodejs": {"requiredInputs": []}}},
+			"pet:index/ProviderDoor:ProviderDoor": {`+fields+`, "language": {"nodejs": {"requiredOutputs": []}}}}}`), 0o644))
+	pkg, args := Package{Upstream: sdkv2.New(func() *schema.Provider {
+		return &schema.Provider{Schema: kennelFields{"door": kennelBlocks(1, kennelFields{"pin": kennelText()})}}
+	})}, []string{"compare", "before.json"}
+	wantCommand(t, pkg, args, 1, "door.pin was an output that is always there", `Config["door.pin"].Present = override.Yes`)
+	wantCommand(t, pkg, []string{"lock", "--from", "before.json"}, 0)
+	pkg.Lock = readSaved(t, defaultLockFile)
+	wantCommand(t, pkg, args, 0, "Nothing breaks.")
+}
+
+func TestCompareNamesATypeThatTheOldSchemaLacks(t *testing.T) {
+	inPortedFolder(t)
+	clitest.Check(t, os.WriteFile(portedSchema, []byte(strings.Replace(readSaved(t, portedSchema), `"types"`, `"lost"`, 1)), 0o644))
+	wantCommand(t, portedPet(), []string{"lock", "--from", portedSchema}, 0,
+		"Hound: collar has the type pet:canine/HoundBand:HoundBand, which the old schema lacks")
+}
+
 func TestCompareNamesAFileThatItCannotUse(t *testing.T) {
 	inPortedFolder(t)
 	wantCommand(t, portedPet(), []string{"compare", "report.txt"}, 1, "report.txt: not a Pulumi package schema")

@@ -110,6 +110,8 @@ func (c *comparison) field(at place, old, now side, field *shape.Node) {
 	if at.role != ofConfig {
 		lostValue := old.isInput && !at.outputOnly && c.defaults(at, old, now, field)
 		c.requirements(at, old, now, field, lostValue)
+	} else if !at.isTop() {
+		c.presence(at, old, now)
 	}
 	if at.role == ofResource && now.WillReplaceOnChanges && !old.WillReplaceOnChanges && old.isInput && shape.IsPrimitive(field.Schema) && at.isTop() {
 		c.tell(at, false, "now forces a replacement when it changes", upstreams)
@@ -133,26 +135,36 @@ func (c *comparison) secrecy(at place, old, now side) {
 // requirements follow Go's types, in which an optional value is a pointer. Only a resource's own inputs take both.
 // A default that is lost has been reported, and explains what became of the input.
 func (c *comparison) requirements(at place, old, now side, field *shape.Node, lostDefault bool) {
-	present := func(change string, choice override.Choice) {
-		c.tell(at, true, change, at.set("Present = %s", choiceNames[choice])).carrying(func(o *override.Field) { o.Present = choice })
-	}
-	settable, shown := old.isInput && now.isInput && !at.outputOnly, old.isOutput && now.isOutput
+	// Programs read the fields of a setting from the config module, and never from the provider.
+	settable, shown := old.isInput && now.isInput && !at.outputOnly, old.isOutput && now.isOutput && (at.role != ofProvider || at.isTop())
 	if settable && now.isRequired && !old.isRequired && !lostDefault {
 		c.tell(at, true, "is now required", mendOfRequired(at, field))
 	}
 	switch {
-	case shown && old.isPresent && !now.isPresent:
-		present("was an output that is always there and now may be absent, which changes its type", override.Yes)
-	case shown && now.isPresent && !old.isPresent:
-		present("was an output that may be absent and now is always there, which changes its type", override.No)
+	case shown && old.isPresent != now.isPresent:
+		c.presence(at, old, now)
 	case !old.isValue || now.isValue || at.isTop() && (at.role != ofFunction || !settable):
 	case at.role == ofProvider:
 		c.tell(at, false, "is now optional in its type, which programs only write", "none is needed")
 	case at.role == ofFunction && shown && !at.isTop():
-		present("is now optional in its type, which makes it a pointer in Go", override.Yes)
+		c.tellPresent(at, "is now optional in its type, which makes it a pointer in Go", override.Yes)
 	default:
 		c.tell(at, true, "is now optional, which makes it a pointer in Go", upstreams)
 	}
+}
+
+// presence compares whether a program that reads a property can count on a value.
+func (c *comparison) presence(at place, old, now side) {
+	switch {
+	case old.isPresent && !now.isPresent:
+		c.tellPresent(at, "was an output that is always there and now may be absent, which changes its type", override.Yes)
+	case now.isPresent && !old.isPresent:
+		c.tellPresent(at, "was an output that may be absent and now is always there, which changes its type", override.No)
+	}
+}
+
+func (c *comparison) tellPresent(at place, change string, choice override.Choice) {
+	c.tell(at, true, change, at.set("Present = %s", choiceNames[choice])).carrying(func(o *override.Field) { o.Present = choice })
 }
 
 func mendOfRequired(at place, field *shape.Node) string {

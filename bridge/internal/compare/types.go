@@ -57,6 +57,10 @@ func (c *comparison) types(at place, old, now published.Type, field *shape.Node)
 			c.tell(at, true, change, mendOfType(at, was, is, field))
 		}
 	}
+	if missing := c.old.MissingType(old); missing != "" {
+		c.tell(at, false, "has the type "+missing+", which the old schema lacks, so its fields are neither compared nor carried over",
+			"use the whole schema, if this one was cut down")
+	}
 	oldToken, oldObject := c.old.ObjectOf(old)
 	token, object := c.now.ObjectOf(now)
 	if oldToken == "" || token == "" || field.Innermost().Schema.Kind != tfschema.Object {

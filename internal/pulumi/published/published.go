@@ -178,3 +178,15 @@ func (s *Schema) ObjectOf(t Type) (token string, object Object) {
 	}
 	return "", Object{}
 }
+
+// MissingType returns the token below all of t's lists and maps, if the schema has no such type. Some published ones
+// have such references.
+func (s *Schema) MissingType(t Type) string {
+	t, _ = t.Innermost()
+	escaped, isNamed := strings.CutPrefix(t.Ref, "#/types/")
+	token, _ := url.PathUnescape(escaped) // a damaged one names no type
+	if _, ok := s.Types[token]; ok || !isNamed {
+		return ""
+	}
+	return cmp.Or(token, escaped)
+}
