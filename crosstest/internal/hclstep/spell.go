@@ -1,6 +1,8 @@
 package hclstep
 
 import (
+	"cmp"
+
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -70,6 +72,22 @@ func spellFields(node *shape.Node, v cty.Value) prop.Fields {
 		}
 	}
 	return fields
+}
+
+// MapParts returns a known collection as an object or a tuple, with each part replaced by what edit makes of it.
+func MapParts(node *shape.Node, v cty.Value, edit func(*shape.Node, cty.Value) cty.Value) cty.Value {
+	if t := v.Type(); t.IsObjectType() || t.IsMapType() {
+		fields := v.AsValueMap()
+		for key, field := range fields {
+			fields[key] = edit(cmp.Or(node.Attribute(key), node.Elem), field)
+		}
+		return cty.ObjectVal(fields)
+	}
+	elems := v.AsValueSlice()
+	for i, elem := range elems {
+		elems[i] = edit(Element(node, i), elem)
+	}
+	return cty.TupleVal(elems)
 }
 
 // Element returns the node of a collection's i-th element, or nil.

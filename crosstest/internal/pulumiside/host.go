@@ -3,27 +3,26 @@ package pulumiside
 import (
 	"context"
 	"math"
-	"net"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"github.com/planbridge/planbridge/crosstest/internal/stock"
 	"github.com/planbridge/planbridge/internal/dev/pulumicli"
 )
 
 // ServeProgram serves a function as a Pulumi program, at an address for the CLI's --client. Such a program
 // registers values exactly as they are, which no language host does.
 func ServeProgram(program func(context.Context, pulumirpc.ResourceMonitorClient)) (address string, stop func(), err error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	server := grpc.NewServer(grpc.WaitForHandlers(true))
+	pulumirpc.RegisterLanguageRuntimeServer(server, host{program: program})
+	addr, err := stock.Listen(server)
 	if err != nil {
 		return "", nil, err
 	}
-	server := grpc.NewServer(grpc.WaitForHandlers(true))
-	pulumirpc.RegisterLanguageRuntimeServer(server, host{program: program})
-	go func() { _ = server.Serve(listener) }() // The CLI reports a program that it cannot reach.
-	return listener.Addr().String(), server.Stop, nil
+	return addr.String(), server.Stop, nil
 }
 
 type host struct {

@@ -1,7 +1,6 @@
 package pulumiside
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -94,26 +93,17 @@ func NoteOutputs(into *trace.Resource, root *shape.Node, outputs *structpb.Struc
 // flattenable returns a state with what outputs can show of each flattened list: its first element, or
 // null. SDKv2 can leave more than MaxItems.
 func flattenable(node *shape.Node, v cty.Value) cty.Value {
-	switch t := v.Type(); {
-	case node == nil || v.IsNull() || !v.IsKnown() || !v.CanIterateElements():
+	if node == nil || v.IsNull() || !v.IsKnown() || !v.CanIterateElements() {
 		return v
-	case t.IsObjectType() || t.IsMapType():
-		fields := v.AsValueMap()
-		for key, field := range fields {
-			fields[key] = flattenable(cmp.Or(node.Attribute(key), node.Elem), field)
-		}
-		return cty.ObjectVal(fields)
 	}
-	elems := v.AsValueSlice()
-	for i, elem := range elems {
-		elems[i] = flattenable(hclstep.Element(node, i), elem)
-	}
-	if !node.Flatten {
-		return cty.TupleVal(elems)
-	} else if len(elems) == 0 {
+	v = hclstep.MapParts(node, v, flattenable)
+	switch {
+	case !node.Flatten || !v.Type().IsTupleType():
+		return v
+	case v.LengthInt() == 0:
 		return cty.NullVal(cty.DynamicPseudoType)
 	}
-	return cty.TupleVal(elems[:1])
+	return cty.TupleVal(v.AsValueSlice()[:1])
 }
 
 // Forcing returns the top-level attributes that a diff marks as replacing.

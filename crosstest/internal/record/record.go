@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -87,13 +88,12 @@ func (c *Command) interpose() (err error) {
 	}
 	entries := map[string]tfside.Reattach{}
 	for i, t := range c.targets {
-		entry := tfside.Reattach{Protocol: "grpc", ProtocolVersion: t.protocol, Pid: os.Getpid(), Test: true}
-		entry.Addr.Network, entry.Addr.String = "unix", filepath.Join(c.dir, strconv.Itoa(i))
-		p, err := c.tape.serve(t, entry.Addr.String)
+		socket := &net.UnixAddr{Net: "unix", Name: filepath.Join(c.dir, strconv.Itoa(i))}
+		p, err := c.tape.serve(t, socket.Name)
 		if err != nil {
 			return err
 		}
-		entries[t.address], c.proxies = entry, append(c.proxies, p)
+		entries[t.address], c.proxies = tfside.ReattachAt(socket, t.protocol), append(c.proxies, p)
 	}
 	variable, err := json.Marshal(entries)
 	c.Env = append(slices.Clip(c.in.Env), ReattachVariable+"="+string(variable))
@@ -181,16 +181,13 @@ func (c *Command) readPlan(calls []*recording.Call) (*recording.Plan, error) {
 
 // noteCalls keeps the answers about schemas apart, since every command has the same.
 func (c *Command) noteCalls(calls []*recording.Call) {
-	schemas := map[string]*recording.Schema{}
-	for _, t := range c.targets {
-		schemas[t.address] = &recording.Schema{Protocol: t.protocol}
-	}
+	types, identities := map[string]*recording.Call{}, map[string]*recording.Call{}
 	for _, call := range calls {
 		switch call.Method() {
 		case "GetProviderSchema":
-			schemas[call.Provider].Types = call.OrderedResponse()
+			types[call.Provider] = call
 		case "GetResourceIdentitySchemas":
-			schemas[call.Provider].Identities = call.OrderedResponse()
+			identities[call.Provider] = call
 		case "GetMetadata", "GetFunctions", "StopProvider":
 		default:
 			c.step.Calls = append(c.step.Calls, call)
@@ -198,9 +195,10 @@ func (c *Command) noteCalls(calls []*recording.Call) {
 	}
 	for _, t := range c.targets {
 		if slices.ContainsFunc(c.step.Calls, func(call *recording.Call) bool { return call.Provider == t.address }) {
-			id := schemas[t.address].ID()
-			schema, _ := c.recorder.schemas.LoadOrStore(id, schemas[t.address])
-			c.step.Providers = append(c.step.Providers, recording.Provider{Address: t.address, SchemaID: id, Schema: schema.(*recording.Schema)})
+			schema := &recording.Schema{Protocol: t.protocol, Types: types[t.address].OrderedResponse(), Identities: identities[t.address].OrderedResponse()}
+			id := schema.ID()
+			shared, _ := c.recorder.schemas.LoadOrStore(id, schema)
+			c.step.Providers = append(c.step.Providers, recording.Provider{Address: t.address, SchemaID: id, Schema: shared.(*recording.Schema)})
 		}
 	}
 }

@@ -45,8 +45,12 @@ func (c *Call) Messages() (request, response stock.Message, err error) {
 	return request, response, errors.Join(proto.Unmarshal(c.Request, request.Proto()), proto.Unmarshal(c.Response, response.Proto()))
 }
 
-// OrderedResponse returns the response with its maps in order, so that equal ones have equal bytes.
+// OrderedResponse returns the response with its maps in order, so that equal ones have equal bytes. A call that
+// was never made has none.
 func (c *Call) OrderedResponse() []byte {
+	if c == nil {
+		return nil
+	}
 	_, response, err := c.Messages()
 	if err != nil {
 		return c.Response

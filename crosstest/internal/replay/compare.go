@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/planbridge/planbridge/crosstest/internal/course"
@@ -76,10 +75,11 @@ func (p *replay) settingsFail(walk course.Walk) bool {
 func (p *replay) newRun(verb string, walk course.Walk, objects []*object, lookups []*lookup) *run {
 	r := &run{replay: p, verb: verb, walk: walk, refresh: &trace.Phase{}, main: &trace.Phase{}}
 	known := func(of *provider) bool {
-		if !of.isKnown(walk) {
-			p.leaveOut("a provider's settings are unknown, and until they are known the engine asks it nothing")
+		if of.isKnown(walk) {
+			return true
 		}
-		return of.isKnown(walk)
+		p.leaveOut("a provider's settings are unknown, and until they are known the engine asks it nothing")
+		return false
 	}
 	for _, o := range objects {
 		// A failure keeps Terraform from some of its changes.
@@ -152,7 +152,6 @@ func (r *run) pair(previewed *trace.Phase) cross.Replayed {
 			r.main.Fail(message)
 		}
 	}
-	others := map[string]bool{}
 	for _, o := range r.objects {
 		pair.Objects = append(pair.Objects, o.subject())
 		if o.Last(course.Planning, trace.Move) != nil {
@@ -160,12 +159,12 @@ func (r *run) pair(previewed *trace.Phase) cross.Replayed {
 		}
 	}
 	for _, of := range r.providers {
-		others[of.name] = true
+		pair.Others = append(pair.Others, of.name)
 		pair.NoIdentity = pair.NoIdentity || len(of.Schema.Identities) == 0
 	}
 	for _, l := range r.lookups {
-		others[l.Label] = true
+		pair.Others = append(pair.Others, l.Label)
 	}
-	pair.Others = slices.Sorted(maps.Keys(others))
+	slices.Sort(pair.Others)
 	return pair
 }

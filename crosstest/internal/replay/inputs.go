@@ -38,18 +38,8 @@ func asWritten(node *shape.Node, v cty.Value) cty.Value {
 		return v
 	case v.LengthInt() == 0 && node.Schema.IsBlock() && node.Schema.Kind != tfschema.Object:
 		return cty.NullVal(t)
-	case t.IsObjectType() || t.IsMapType():
-		fields := v.AsValueMap()
-		for key, field := range fields {
-			fields[key] = asWritten(cmp.Or(node.Attribute(key), node.Elem), field)
-		}
-		return cty.ObjectVal(fields)
 	}
-	elems := v.AsValueSlice()
-	for i, elem := range elems {
-		elems[i] = asWritten(hclstep.Element(node, i), elem)
-	}
-	return cty.TupleVal(elems)
+	return hclstep.MapParts(node, v, asWritten)
 }
 
 // settings returns a provider's inputs. One that Terraform never configures gets those that are known.

@@ -170,7 +170,6 @@ func (p *replay) addLookup(of *course.Lookup) {
 
 // sortObjects puts each after those that its block needs.
 func (p *replay) sortObjects() {
-	slices.SortStableFunc(p.objects, func(a, b *object) int { return cmp.Compare(a.Address, b.Address) })
 	depths := map[string]int{}
 	var depth func(block string) int
 	depth = func(block string) int {
@@ -183,7 +182,7 @@ func (p *replay) sortObjects() {
 		return depths[block]
 	}
 	slices.SortStableFunc(p.objects, func(a, b *object) int {
-		return cmp.Compare(depth(outline.BlockOf(a.Address)), depth(outline.BlockOf(b.Address)))
+		return cmp.Or(cmp.Compare(depth(outline.BlockOf(a.Address)), depth(outline.BlockOf(b.Address))), cmp.Compare(a.Address, b.Address))
 	})
 }
 

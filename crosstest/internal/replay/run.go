@@ -153,17 +153,24 @@ func (r *run) noteResult(result pulumicli.Result, failure error, state string) {
 			r.noteAction(step)
 		}
 	}
+	if r.main.Error()+r.refresh.Error() != "" {
+		r.noteNames()
+	}
+	for _, secret := range r.options.Secrets {
+		if strings.Contains(result.Output+result.Events+state+r.main.Error()+r.refresh.Error(), secret) {
+			r.main.Leaks = append(r.main.Leaks, secret)
+		}
+	}
+}
+
+// noteNames walks every field of every type, and only an error needs them.
+func (r *run) noteNames() {
 	for _, o := range r.objects {
 		pulumiside.NoteNames(r.main, o.shape.Root)
 		pulumiside.NoteNames(r.refresh, o.shape.Root)
 	}
 	for _, l := range r.lookups {
 		pulumiside.NoteNames(r.main, l.shape.Root)
-	}
-	for _, secret := range r.options.Secrets {
-		if strings.Contains(result.Output+result.Events+state+r.main.Error()+r.refresh.Error(), secret) {
-			r.main.Leaks = append(r.main.Leaks, secret)
-		}
 	}
 }
 

@@ -138,7 +138,7 @@ func Listen(server *grpc.Server) (net.Addr, error) {
 	if err != nil {
 		return nil, err
 	}
-	go func() { _ = server.Serve(listener) }() // Terraform reports a provider that it cannot reach.
+	go func() { _ = server.Serve(listener) }() // A CLI reports a server that it cannot reach.
 	return listener.Addr(), nil
 }
 

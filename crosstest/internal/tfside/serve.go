@@ -29,7 +29,8 @@ type Reattach struct {
 	Addr            struct{ Network, String string }
 }
 
-func reattachAt(addr net.Addr, protocol int) Reattach {
+// ReattachAt returns the entry of a provider that this process serves.
+func ReattachAt(addr net.Addr, protocol int) Reattach {
 	entry := Reattach{Protocol: "grpc", ProtocolVersion: protocol, Pid: os.Getpid(), Test: true}
 	entry.Addr.Network, entry.Addr.String = addr.Network(), addr.String()
 	return entry
@@ -41,7 +42,7 @@ func Serve(ctx context.Context, pkg *bridge.Package) (_ Reattach, stop func(), _
 	if err != nil {
 		return Reattach{}, nil, err
 	}
-	return reattachAt(server.Addr, server.Protocol), server.Stop, nil
+	return ReattachAt(server.Addr, server.Protocol), server.Stop, nil
 }
 
 // description is what a provider says of itself. Terraform asks in every command, and the provider once.
@@ -125,7 +126,7 @@ func (s *servers) start(ctx context.Context, step int, actors []*trace.Actor, ph
 		return err
 	}
 	s.atEnd(server.Stop)
-	s.entries[hostName(first)] = reattachAt(addr, h.protocol)
+	s.entries[hostName(first)] = ReattachAt(addr, h.protocol)
 	return nil
 }
 

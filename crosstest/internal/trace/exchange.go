@@ -63,7 +63,6 @@ func (s *Schemas) addTheRest(e *Exchange) error {
 	case ValidateSettings:
 		e.Fields = []Field{dynamicField(Config, dynamic(q.Part("config")), ctyType(s.Provider.ValueType()))}
 	case Plan:
-		e.Replaces = nil
 		for _, path := range answer.Parts("requires_replace") {
 			e.Replaces = append(e.Replaces, pathIn(path))
 		}
