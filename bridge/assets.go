@@ -55,7 +55,7 @@ func (c *resourceCall) renderFiles(
 		switch {
 		case !unchanged || prior.IsNull():
 		case err == nil && strings.Contains(prior.Get(attribute).Text(), hash):
-			// State holds a path, perhaps another machine's, or the bare hash that the peer stores.
+			// State holds a path, perhaps another machine's, or the bare hash that pulumi-terraform-bridge stores.
 			unchangedFiles = append(unchangedFiles, unchangedFile{attribute, tfvalue.String(text)})
 		case err != nil || field.Override.File == override.ArchiveBase64: // other code packs other bytes
 			unchangedFiles = append(unchangedFiles, unchangedFile{attribute: attribute})

@@ -58,7 +58,7 @@ func defineLock(flags *flag.FlagSet) action {
 	}
 }
 
-// todaysLock checks the provider, and returns the lock of the package as it is or as a peer's schema has it.
+// todaysLock checks the provider, and returns the lock of the package as it is or as a published schema has it.
 func (s *server) todaysLock(peerSchema string, names naming, out io.Writer) (string, error) {
 	shapes, err := s.wholePackage()
 	if err != nil {

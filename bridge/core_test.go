@@ -145,7 +145,7 @@ func TestOnlyTheEnginesFirstEventOfAnImportShowsAnUnmarkedNestedSecret(t *testin
 	imported := stack.Up(shelterProgram("pinCode: sensitive-pin, toys: [{toyKind: ball, hidingPlace: under-the-bed}, "+
 		"{toyKind: bone, hidingPlace: {fn::secret: behind-the-sofa}}]", "import: rex"), "--diff")
 	if strings.Count(imported.Events, "under-the-bed") != 1 || strings.Contains(imported.Output+stack.State().JSON, "under-the-bed") {
-		t.Errorf("docs/secrets.md no longer says where it is readable:\n%s\n%s", imported.Output, imported.Events)
+		t.Errorf("docs/operating.md no longer says where it is readable:\n%s\n%s", imported.Output, imported.Events)
 	}
 }
 

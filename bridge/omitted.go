@@ -16,7 +16,14 @@ import (
 	"github.com/planbridge/planbridge/prc"
 )
 
-// omittedKey is a hidden output of an object that was too large to store whole along with an error.
+// omittedKey is a hidden output of an object that was too large to store whole along with an error. Later calls
+// take the missing values from the stored inputs, a delete first reads the object, and a refresh stores it whole.
+//
+// The object travels in gRPC's headers. Under the default limit of 16 MiB, outputs are whole up to 11 MiB and an
+// error's text is cut past 256 KiB. Under GRPC_GO_EXPERIMENTAL_ENABLE_8KB_DEFAULT_HEADER_LIST_SIZE, those are 3,800
+// and 1,000 bytes. gRPC plans to make that its default and does not tell a server which limit applies, so for a CLI
+// on a gRPC later than 1.85, a failed create of more than 3,800 bytes also writes a pending record. So does one
+// whose ID does not fit.
 const omittedKey = state.Key + "Omitted"
 
 func isPartial(outputs *structpb.Struct) bool { return outputs.GetFields()[omittedKey] != nil }

@@ -15,6 +15,8 @@ const existsName = "__exists__"
 
 // Read serves four callers: a refresh sends the stored outputs, a `get` sends its lookup values as
 // both outputs and inputs, an `exists` sends them as inputs, and an import sends neither.
+// A `get` and an `exists` run the importer, fill in the lookup values, and read. If the importer fails or there
+// is none, an `exists`, and a `get` with lookup values, read with the ID and those values alone.
 func (s *server) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.ReadResponse, error) {
 		outputs := req.GetProperties().GetFields()

@@ -1,9 +1,3 @@
-// Package crosstest tests that a bridged provider behaves under Pulumi as it does under Terraform.
-//
-// Run takes a few configurations through both real CLIs, and fails where the provider is handed anything
-// different. Replay does so for a recording of the provider's own acceptance tests. RunUpgrade checks that a
-// new version of a provider replaces nothing that an old one made.
-// docs/crosstest.md is the manual.
 package crosstest
 
 import (
@@ -39,7 +33,9 @@ type Case struct {
 	// each step's Before are then called once. A case runs so anyway if its HCL has more than resources and a
 	// few functions: data sources, count, variables, modules and the like.
 	OneBackend bool
-	// Generated names the attributes whose values differ from one backend to the next, such as a random id.
+	// Generated names the attributes whose values differ from one backend to the next, such as a random id. Only
+	// whether they are null or unknown is compared. A string of six characters or more that only one side has is also
+	// passed over wherever it recurs.
 	Generated []string
 	// Secrets are texts that Pulumi must neither print nor store in the clear. No other case of the
 	// same Run may hold them.
@@ -55,8 +51,9 @@ type Case struct {
 type Step struct {
 	// HCL is the configuration. In it, unknown(v) is a value that is not known until the apply.
 	HCL string
-	// Pulumi stands in for the program that is derived from HCL. It is the case's Resource in Pulumi
-	// YAML, with the keys properties, options and type, all optional.
+	// Pulumi stands in for the program that is derived from HCL, so that a naming fault cannot cancel out. It is the
+	// case's Resource in Pulumi YAML, with the keys properties, options and type, all optional. It may use fn::secret
+	// and fn::unknown.
 	Pulumi string
 	// Import is the ID under which the case's Resource exists already.
 	Import string

@@ -23,7 +23,19 @@ import (
 	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 
-// The tests of docs/differences.md.
+// The tests of docs/differences.md. These show the differences that need another set-up:
+//
+//	timeouts alone, a repeated block     TestSDKCasesThatOnceDiffered
+//	an ignored secret after an import    TestAnUnreadableSecretReachesAProviderOnlyFromTheProgram
+//	an ignored input's old names         TestAnIgnoredInputThatAnUpgradeRespellsIsRefusedUntilItIsWrittenAgain
+//	a forced replacement                 TestOrdinaryHCLRunsOnOneBackend
+//	a move to another type               TestAMoveToAnotherTypeMatchesTerraform
+//	the read for an identity             TestSamplesOfVaultAndKubernetesMatchTerraform
+//	OpenTofu's identities                TestNamedCasesMatchOpenTofuUnderSavedPlans
+//	another provider's dependents        TestAReplacementTakesOnlyWhatChangesWithIt
+//	a new ID                             TestANewIDIsToldWithItsRemedy
+//	a secret that an import shows        TestAnImportThatShowsAProgramsSecretGetsAWarning
+//	a function's secret result           TestATypedGoProgramRuns
 
 func wantIntended(t *testing.T, result cross.Result, want cross.Intended) {
 	t.Helper()
@@ -37,13 +49,19 @@ func TestEveryFilterIsWrittenDown(t *testing.T) {
 	clitest.Check(t, err)
 	page, err := os.ReadFile("../docs/differences.md")
 	clitest.Check(t, err)
-	filters := regexp.MustCompile(`Intended = "(.*)"`).FindAllSubmatch(source, -1)
-	for _, filter := range filters {
-		wantText(t, string(page), "\n### "+string(filter[1])+"\n")
+	var filtered, allowed []string
+	for _, filter := range regexp.MustCompile(`Intended = "(.*)"`).FindAllStringSubmatch(string(source), -1) {
+		filtered = append(filtered, filter[1])
 	}
-	passed, _, _ := strings.Cut(string(page), "\n## What cross-tests do not filter")
-	if listed := strings.Count(passed, "\n### "); listed != len(filters) {
-		t.Errorf("the page lists %d filters, and the code has %d", listed, len(filters))
+	for _, section := range strings.Split(string(page), "\n### ")[1:] {
+		if heading, text, _ := strings.Cut(section, "\n"); strings.Contains(text, "*Allowed in cross-tests.*") {
+			allowed = append(allowed, heading)
+		}
+	}
+	slices.Sort(filtered)
+	slices.Sort(allowed)
+	if len(filtered) == 0 || !slices.Equal(filtered, allowed) {
+		t.Errorf("the code filters\n%s\nbut the page says that cross-tests allow\n%s", strings.Join(filtered, "\n"), strings.Join(allowed, "\n"))
 	}
 }
 

@@ -1,8 +1,3 @@
-// Command planbridge-examples converts the examples in a Terraform provider's docs to Pulumi's languages. A provider's
-// docs command runs it, and gives it a request on standard input.
-//
-// It is a module of its own, as it links Pulumi's program generators. It requires no other part of planbridge, so that
-// go install takes it.
 package main
 
 import (

@@ -1,8 +1,3 @@
-// Pulumi-resource-planbridge is a Pulumi plugin that serves any Terraform provider's executable, with
-// no code:
-//
-//	pulumi package add planbridge hashicorp/random 3.9.0
-//	pulumi package add planbridge ./terraform-provider-pet
 package main
 
 import (

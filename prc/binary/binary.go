@@ -1,4 +1,3 @@
-// Package binary runs an unmodified Terraform provider executable, on protocol 5 or 6.
 package binary
 
 import (

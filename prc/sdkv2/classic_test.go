@@ -123,7 +123,7 @@ func TestClassicReportsDiagnosticsWithTheirPaths(t *testing.T) {
 	}
 }
 
-// docs/rollout.md lists these.
+// docs/porting.md lists these.
 func TestWhereClassicDiffersFromTerraform(t *testing.T) {
 	var calls []string
 	recordCalls := func(_ context.Context, d *schema.ResourceDiff, _ any) error {

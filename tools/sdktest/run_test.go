@@ -33,7 +33,7 @@ func output(t testing.TB, cmd *exec.Cmd) []byte {
 }
 
 // bind fails on the binder's warnings too, but for that of names such as sslMode and sslmode, which
-// SDKs do tell apart and which the peer's users have in their programs.
+// SDKs do tell apart and which pulumi-terraform-bridge's users have in their programs.
 func bind(t testing.TB, schemaJSON []byte) *schema.Package {
 	t.Helper()
 	var spec schema.PackageSpec

@@ -1,2 +1,2 @@
-// Package peer holds the tests and benchmarks that compare planbridge with pulumi-terraform-bridge.
-package peer
+// Package upstreambridge holds the tests and benchmarks that compare planbridge with pulumi-terraform-bridge.
+package upstreambridge

@@ -267,7 +267,7 @@ require (
 
 replace github.com/planbridge/planbridge => ../../
 
-// The peer builds only on its own fork of the SDK, and on the Pulumi release that it was made for.
+// pulumi-terraform-bridge builds only on its own fork of the SDK, and on the Pulumi release that it was made for.
 // So planbridge's providers are built in their own modules and run as executables.
 replace (
 	github.com/hashicorp/terraform-plugin-sdk/v2 => github.com/pulumi/terraform-plugin-sdk/v2 v2.0.0-20260318212141-5525259d096b

@@ -1,4 +1,3 @@
-// Package diff shows a Terraform plan as Pulumi's detailed diff.
 package diff
 
 import (

@@ -1,4 +1,3 @@
-// Package importinputs works out a program's inputs from an object's state, for imports and refreshes.
 package importinputs
 
 import (

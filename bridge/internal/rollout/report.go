@@ -30,7 +30,14 @@ func (a Action) String() string { return actionNames[a] }
 
 func (a Action) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
 
-// Report is also the format of --json, which docs/rollout.md describes. It holds no property's value.
+// Report is also the format of --json. It holds no property's value. Resources that are only read with get, or that
+// only wait to be deleted, are left out. The command's exit status is 1 if either lifecycle gives a replace or an
+// error, or if the export cannot be read.
+//
+//	{"resources": [{"urn": "urn:pulumi:prod::home::pet:index/cat:Cat::tom", "type": "pet:index/cat:Cat",
+//	   "classic": {"action": "replace", "paths": ["indoor"], "replacedBy": ["indoor"]}, "new": {"action": "same"}}],
+//	 "types": [{"type": "pet:index/cat:Cat", "terraformType": "pet_cat", "held": true,
+//	   "classic": {"replace": 1}, "new": {"same": 1}}]}
 type Report struct {
 	Resources []Resource `json:"resources"`
 	Types     []Summary  `json:"types"`

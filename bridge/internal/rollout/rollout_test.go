@@ -134,7 +134,7 @@ func TestTheReportExplainsEachResult(t *testing.T) {
 		"a name that is no longer generated": {"", "Fish", `"inputs":{"name":"rex-1","__defaults":["name"]}`, 1, []string{
 			"name forces a replacement", "name: the old provider filled this in and this one does not; give the field an AutoName or Env override",
 		}},
-		"inputs that the peer took": {"", "Dog", `"inputs":{"size":1.5,"toys":{"kind":"ball"}}`, 1, []string{
+		"inputs that the other bridge took": {"", "Dog", `"inputs":{"size":1.5,"toys":{"kind":"ball"}}`, 1, []string{
 			"error    error", "size: expected an integer, got a fraction; round the value", "got an object; put the value in a list",
 		}},
 		"a provider's error": {
@@ -147,7 +147,7 @@ func TestTheReportExplainsEachResult(t *testing.T) {
 		"a provider that cannot be configured": {`"token":{"!","plaintext":"\"expired-token\""}`, "Dog", named, 1, []string{"provider pet: [secret] is refused"}},
 		"a setting that is gone":               {`"tokn":"open-sesame"`, "Dog", named, 1, []string{"the settings of its provider, default, are refused", "tokn: unknown property"}},
 		"a type that is gone":                  {"", "Dug", named, 1, []string{"-        error", "the package pet has no pet:index/dug:Dug"}},
-		"a failed create of the peer's":        {"", "Dog", named + `,"initErrors":["open-sesame"]`, 0, []string{"update   update", "its last create or update failed"}},
+		"a failed create of the other bridge":  {"", "Dog", named + `,"initErrors":["open-sesame"]`, 0, []string{"update   update", "its last create or update failed"}},
 		"a tainted resource":                   {"", "Dog", named + `,"taint":true`, 1, []string{"the stack has it marked for replacement"}},
 		"a get":                                {"", "Dog", named + `,"external":true`, 0, []string{"The stack has no resources of this provider."}},
 		"a key that would act on a terminal":   {"", "Dog", `"inputs":{"name":"rex-1","\u001b[2J":1}`, 1, []string{`\x1b[2J`}},

@@ -1,7 +1,3 @@
-// Package state stores a Terraform object in Pulumi's outputs, and rebuilds it exactly.
-//
-// Values live once, in the visible outputs. One hidden output, the envelope, records what their
-// spelling cannot give back. docs/state.md describes the format.
 package state
 
 import (

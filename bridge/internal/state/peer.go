@@ -18,13 +18,13 @@ import (
 	"github.com/planbridge/planbridge/prc"
 )
 
-// The hidden outputs of pulumi-terraform-bridge, the peer.
+// The hidden outputs of pulumi-terraform-bridge.
 const (
 	peerMetaKey  = "__meta"
 	peerDeltaKey = "__pulumi_raw_state_delta"
 )
 
-// decodePeer reads outputs that the peer wrote.
+// decodePeer reads outputs that pulumi-terraform-bridge wrote.
 func decodePeer(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored, error) {
 	stored := prc.Stored{Type: s.Name}
 	if !readPeerMeta(&stored, outputs.GetFields()[peerMetaKey], s.Schema.HasClassicPath) {
@@ -41,7 +41,7 @@ func decodePeer(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored
 }
 
 // NamesNoVersion reports whether neither outputs nor their stored inputs bear a sign of the bridge that wrote them.
-// Decode reads such outputs as the peer's at version 0.
+// Decode reads such outputs as pulumi-terraform-bridge's at version 0.
 func NamesNoVersion(outputs, inputs *structpb.Struct) bool {
 	fields := outputs.GetFields()
 	return fields[Key] == nil && fields[peerMetaKey] == nil && fields[peerDeltaKey] == nil && inputs.GetFields()[convert.DefaultsKey] == nil
@@ -54,8 +54,8 @@ func UnknownVersion(today int64, reason string) error {
 		"if pulumi-terraform-bridge wrote the state", Key, peerMetaKey, reason, today)
 }
 
-// readPeerMeta sets the schema version and the private data. The peer leaves version 0 out, so no
-// __meta at all means 0, although the peer itself then assumes today's version and skips the upgraders.
+// readPeerMeta sets the schema version and the private data. pulumi-terraform-bridge leaves version 0 out, so no
+// __meta at all means 0, although that bridge itself then assumes today's version and skips the upgraders.
 func readPeerMeta(stored *prc.Stored, v *structpb.Value, embeddedSDK bool) (ok bool) {
 	v = prop.Plain(v)
 	text := []byte(v.GetStringValue())
@@ -73,7 +73,7 @@ func readPeerMeta(stored *prc.Stored, v *structpb.Value, embeddedSDK bool) (ok b
 	if wrapped := meta["private_state"]; wrapped != nil {
 		return json.Unmarshal(wrapped, &stored.Private) == nil
 	}
-	// Otherwise __meta is SDKv2's private data. A version alone can also be the peer's own note about a
+	// Otherwise __meta is SDKv2's private data. A version alone can also be that bridge's own note about a
 	// framework resource, which would refuse it.
 	delete(meta, sdkprivate.VersionKey)
 	switch {

@@ -15,7 +15,7 @@ import (
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
-// The peer's delta mirrors its outputs. Each part of it is an object with one of these keys:
+// pulumi-terraform-bridge's delta mirrors its outputs. Each part of it is an object with one of these keys:
 //
 //	obj      an object: "ps" has its properties' deltas, "renamed" their Terraform names where those
 //	         are not snake_case, and "ignored" the properties that Terraform never had
@@ -24,7 +24,7 @@ import (
 //	num      a number in a string
 //	replace  "raw" is the Terraform value, whatever the output says
 //
-// A primitive or a null has none. Where there is no delta, because an older peer wrote the state or a
+// A primitive or a null has none. Where there is no delta, because an older release wrote the state or a
 // hand edit added the part, the schema is the guide. What fits neither is passed on for an upgrader.
 
 // peerObject reads an object's properties. Of the schemas, any of which may be nil, the first that knows a
@@ -97,7 +97,7 @@ func peerValue(delta *structpb.Value, node *shape.Node, v *structpb.Value) tfval
 		}
 		return peerFlattened(nil, node, v)
 	case prop.Signature(v) != "":
-		// The peer stores an asset in place of the string that the provider got. Only its hash reaches us.
+		// pulumi-terraform-bridge stores an asset in place of the string that the provider got. Only its hash reaches us.
 		return tfvalue.String(prop.Get(v, "hash").GetStringValue())
 	case kind == tfschema.Dynamic && !prop.IsNull(v):
 		content := convert.Untyped(v)

@@ -1,7 +1,3 @@
-// Package upstreamdocs makes a Pulumi package's docs from those of its Terraform provider.
-//
-// Gather reads the upstream's folder into one file, which keeps the upstream's own words and names. A Describer respells
-// them whenever the schema is asked for, so that no override can leave a description pointing at nothing.
 package upstreamdocs
 
 import (

@@ -23,7 +23,7 @@ import (
 )
 
 // Intended is a difference that the comparison lets pass. Each is a heading of docs/differences.md,
-// which gives the reason, and this file holds them all.
+// which gives the reason and says that cross-tests allow it. This file holds them all.
 type Intended string
 
 // The intended differences.

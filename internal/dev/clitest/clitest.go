@@ -1,4 +1,3 @@
-// Package clitest is pulumicli for tests: any error fails the test.
 package clitest
 
 import (

@@ -1,4 +1,3 @@
-// Package enginelog sends messages to the Pulumi engine, with secrets masked.
 package enginelog
 
 import (

@@ -1,5 +1,3 @@
-// Package lock records the tokens, names and flattening that a release gave its users, so that later
-// releases keep them.
 package lock
 
 import (

@@ -1,4 +1,3 @@
-// Package pending remembers objects that an engine may not have recorded, as when it died during a create.
 package pending
 
 import (

@@ -1,7 +1,3 @@
-// Package sdknames finds the names in a package that Pulumi's SDK generators cannot spell, and chooses others.
-//
-// Those are no defaults. A default depends on one type alone, and has been released. These depend on the whole
-// package, so a lock has to record them.
 package sdknames
 
 import (

@@ -1,5 +1,3 @@
-// Package shape decides, once for each type, how Terraform's schema looks in Pulumi: tokens, property
-// names, flattening and secrecy.
 package shape
 
 import (

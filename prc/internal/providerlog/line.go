@@ -1,5 +1,3 @@
-// Package providerlog takes a provider's log lines to the bridge's log, however they are written:
-// through tflog, through the standard log package, or on an executable's stderr.
 package providerlog
 
 import (

@@ -60,7 +60,7 @@ func (calculator) GetResourceIdentitySchemas(
 	return &tfprotov6.GetResourceIdentitySchemasResponse{}, nil
 }
 
-// peersMapping sheds the methods of the whole, which would link all of the peer.
+// peersMapping sheds the methods of the whole, which would link all of pulumi-terraform-bridge.
 type peersMapping info.MarshallableProvider
 
 func must[T any](value T, err error) T {

@@ -164,7 +164,7 @@ replace (
 	github.com/zclconf/go-cty => github.com/zclconf/go-cty v1.16.3
 )
 
-// The peer asks for unreleased commits of these. Its reader uses neither.
+// pulumi-terraform-bridge asks for unreleased commits of these. Its reader uses neither.
 replace (
 	github.com/pulumi/pulumi-dotnet/pulumi-language-dotnet/v3 => github.com/pulumi/pulumi-dotnet/pulumi-language-dotnet/v3 v3.107.1
 	github.com/pulumi/pulumi-yaml => github.com/pulumi/pulumi-yaml v1.36.0

@@ -1,5 +1,5 @@
-// Package names_test holds the OpenStack example's tokens and names to those that the peer gives the
-// same provider, and reads its mapping with the peer's own type.
+// Package names_test holds the OpenStack example's tokens and names to those that pulumi-terraform-bridge gives the
+// same provider, and reads its mapping with that bridge's own type.
 package names_test
 
 import (
@@ -56,7 +56,7 @@ func onThePeer() *info.Provider {
 // A spelling is a token and a path below it, such as "pet:index/dog:Dog.toys[].size".
 type spellings map[string]bool
 
-// spelledByPeer applies the peer's naming functions to a provider's description.
+// spelledByPeer applies pulumi-terraform-bridge's naming functions to a provider's description.
 func spelledByPeer(p *info.Provider) spellings {
 	all := spellings{}
 	all.addFields("provider", p.P.Schema(), p.Config)
@@ -147,7 +147,7 @@ func wantSame(t *testing.T, got, want spellings) {
 
 func TestEveryTokenAndNameIsThePeers(t *testing.T) {
 	ours := spelledBySchema(t, start(t, example))
-	// The peer has no way to give a data source its timeouts.
+	// pulumi-terraform-bridge has no way to give a data source its timeouts.
 	maps.DeleteFunc(ours, func(path string, _ bool) bool {
 		return strings.Contains(path, ":get") && strings.Contains(path, ".timeouts")
 	})
@@ -177,7 +177,7 @@ func TestThePeerReadsOurNamesFromTheMapping(t *testing.T) {
 	}
 }
 
-// The example's names are all the defaults, which the peer would find with no mapping. These are not.
+// The example's names are all the defaults, which pulumi-terraform-bridge would find with no mapping. These are not.
 func TestThePeerReadsOverridesFromTheMapping(t *testing.T) {
 	provider := start(t, "../../../internal/pulumi/pkgschema/testdata/pulumi-resource-pet")
 	decoded := mappingOf(t, provider, "pet")

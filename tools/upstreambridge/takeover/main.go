@@ -90,7 +90,7 @@ func serveCases() error {
 func surviving(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (_ any, err error) {
 	defer func() {
 		if recover() != nil {
-			err = errors.New("the peer panicked")
+			err = errors.New("pulumi-terraform-bridge panicked")
 		}
 	}()
 	return handle(ctx, req)

@@ -16,7 +16,7 @@ import (
 	. "github.com/planbridge/planbridge/internal/fixture/casegen"
 )
 
-// checkDetailedDiffs holds each preview's detailed diff to Terraform's plan, by the rules of docs/previews.md.
+// checkDetailedDiffs holds each preview's detailed diff to Terraform's plan, by the rules of docs/operating.md.
 func checkDetailedDiffs(c Case, result cross.Result) (found []cross.Difference) {
 	for i, step := range result.Terraform.Steps[:result.Previews] {
 		tf, pu := step.Plan.Resource(c.Address()), result.Pulumi.Steps[i].Plan.Resource(c.Address())

@@ -1,5 +1,3 @@
-// Realrun cross-tests an unmodified provider executable against its service on loopback. It prints what
-// Terraform did with each resource, and fails if Pulumi did anything else.
 package main
 
 import (

@@ -28,11 +28,11 @@ var (
 	stepCount      = flag.Int("steps", 2, "how many of a generated case's steps to take")
 )
 
-// move holds cases whose first step the peer takes. Planbridge takes it again, and then the rest.
+// move holds cases whose first step pulumi-terraform-bridge takes. Planbridge takes it again, and then the rest.
 type move struct {
 	cases    []cross.Case
 	packages map[string]*bridge.Package
-	// peers has the packages that the peer serves, by their Address.
+	// peers has the packages that pulumi-terraform-bridge serves, by their Address.
 	peers map[string]takeover.Upstream
 }
 
@@ -126,11 +126,11 @@ func TestCasesMoveFromThePeerWithNoReplacementThatTerraformWouldNotPlan(t *testi
 		if failure == "" || c.Steps[0].Fails != "" {
 			created, indices = append(created, c), append(indices, i)
 		} else if i < len(namedcases.Cases()) {
-			t.Errorf("the peer cannot create %q: %s", c.Name, failure)
+			t.Errorf("pulumi-terraform-bridge cannot create %q: %s", c.Name, failure)
 		}
 	}
 	generated := len(created) - len(namedcases.Cases())
-	t.Logf("the peer created %d named and %d generated cases", len(namedcases.Cases()), generated)
+	t.Logf("pulumi-terraform-bridge created %d named and %d generated cases", len(namedcases.Cases()), generated)
 	if generated < (*sdkCount+*frameworkCount)*4/5 {
 		t.Error("that is too few")
 	}
@@ -152,7 +152,7 @@ func TestCasesMoveFromThePeerWithNoReplacementThatTerraformWouldNotPlan(t *testi
 func judge(c cross.Case, want, got *trace.Case, excused map[string]int) string {
 	for i := 1; i < len(c.Steps); i++ {
 		terraform, pulumi := want.Steps[i], got.Steps[i]
-		where := fmt.Sprintf("\nThe peer created\n%sand planbridge's step %d is\n%s", c.Steps[0].HCL, i, c.Steps[i].HCL)
+		where := fmt.Sprintf("\npulumi-terraform-bridge created\n%sand planbridge's step %d is\n%s", c.Steps[0].HCL, i, c.Steps[i].HCL)
 		switch {
 		case terraform.Plan == nil && terraform.Apply == nil, terraform.Error() != "" && c.Steps[i].Fails == "":
 			return "" // Terraform refuses the case
@@ -164,7 +164,7 @@ func judge(c cross.Case, want, got *trace.Case, excused map[string]int) string {
 		for address, theirs := range terraform.Plan.Resources {
 			ours := pulumi.Plan.Resource(address)
 			if ours.Action == theirs.Action || c.Steps[0].Fails != "" && !ours.Action.Replaces() {
-				continue // the peer does not taint what it fails to create
+				continue // pulumi-terraform-bridge does not taint what it fails to create
 			}
 			reason := excuse(theirs, ours, c.Steps[i-1].HCL, c.Steps[i].HCL)
 			if reason == "" {
@@ -185,11 +185,11 @@ func excuse(theirs, ours *trace.Resource, hclBefore, hclNow string) string {
 	switch {
 	case theirs.Action != trace.None || ours.Action != trace.Update:
 	case plansNoChange(ours) && peersState:
-		return "the peer made other parts secret"
+		return "pulumi-terraform-bridge made other parts secret"
 	case plansNoChange(ours) && hclBefore != hclNow && strings.Contains(hclBefore+hclNow, "sensitive("):
 		return "the program's secrets move"
 	case peersState && slices.ContainsFunc(wideNumbers(theirs), func(n string) bool { return !slices.Contains(wideNumbers(ours), n) }):
-		return "the peer rounded a number"
+		return "pulumi-terraform-bridge rounded a number"
 	}
 	return ""
 }

@@ -27,7 +27,7 @@ const (
 	deltaKey       = "__pulumi_raw_state_delta"
 )
 
-// peerProcess makes instances of the peer, all in one process.
+// peerProcess makes instances of pulumi-terraform-bridge, all in one process.
 type peerProcess struct {
 	mutex     sync.Mutex
 	requests  io.Writer
@@ -44,7 +44,7 @@ func startPeer(t *testing.T) *peerProcess {
 	clitest.Check(t, errors.Join(inErr, outErr, cmd.Start()))
 	t.Cleanup(func() {
 		if err := errors.Join(requests.Close(), cmd.Wait()); err != nil {
-			t.Errorf("the peer's process: %v\n%s", err, &stderr)
+			t.Errorf("pulumi-terraform-bridge's process: %v\n%s", err, &stderr)
 		}
 	})
 	return &peerProcess{requests: requests, addresses: bufio.NewReader(addresses)}

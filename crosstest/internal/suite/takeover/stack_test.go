@@ -144,7 +144,7 @@ func TestSwappingThePluginReplacesNothing(t *testing.T) {
 			s.Env = append(s.Env, takeover.IdentityVariable+"=1")
 			s.Up(s.program(peerVersion, "first"))
 			if item := s.State().Resources["updated"]; item.Outputs[deltaKey] == nil || item.Inputs["__defaults"] == nil {
-				t.Fatalf("the peer did not write this: %v", item)
+				t.Fatalf("pulumi-terraform-bridge did not write this: %v", item)
 			}
 			if !withDelta {
 				s.editOutputs(func(outputs map[string]any) { delete(outputs, deltaKey) })
@@ -176,7 +176,7 @@ func TestSwappingThePluginReplacesNothing(t *testing.T) {
 	}
 }
 
-func TestAStackGoesBackToThePeer(t *testing.T) {
+func TestAStackGoesBackToTheOtherBridge(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	s.upgrade()
@@ -184,7 +184,7 @@ func TestAStackGoesBackToThePeer(t *testing.T) {
 	s.WriteProgram(s.program(peerVersion, "first"))
 	s.WantChanges(s.Run("preview"), map[string]string{"shop": "update"})
 
-	// A peer that takes no __meta for version 0, as its framework half does, needs the edit in docs/takeover.md.
+	// Where no __meta means version 0, as in that bridge's framework half, the edit in docs/porting.md is needed.
 	s.Env = append(s.Env, "SHOP_ZERO_VERSION=1")
 	if result := s.Fail("preview"); !strings.Contains(result.Output, "a shelf was upgraded") {
 		t.Errorf("without the edit:\n%s", result.Output)
