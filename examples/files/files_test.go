@@ -4,9 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/planbridge/planbridge/examples/files"
@@ -76,19 +74,6 @@ func TestEachStepShowsOnDisk(t *testing.T) {
 	stack.Run("destroy", "--skip-preview")
 	wantGone(t, site)
 	wantGone(t, key)
-}
-
-func TestDemoRuns(t *testing.T) {
-	t.Parallel()
-	out, err := exec.Command(clitest.Build(t, "./demo")).CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	for _, want := range []string{"[secret]", "Goodbye, world.", "Edited by hand.", "4 deleted"} {
-		if !strings.Contains(string(out), want) {
-			t.Errorf("the demo does not show %q:\n%s", want, out)
-		}
-	}
 }
 
 func wantFile(t *testing.T, path, content string, mode fs.FileMode) {

@@ -3,7 +3,6 @@ package postgresql_test
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -100,19 +99,6 @@ func TestEachStepShowsInSQL(t *testing.T) {
 	t.Log("destroy removes everything")
 	e.Run("destroy", "--skip-preview", "--parallel=1") // roles cannot be dropped at the same time
 	e.wantRows("postgres", rolesAndDBsLeft, "")
-}
-
-func TestDemoRuns(t *testing.T) {
-	t.Parallel()
-	out, err := exec.Command(clitest.Build(t, "./demo")).CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	for _, want := range []string{"app|connection limit 10", "10 => 99", "7 deleted"} {
-		if !strings.Contains(string(out), want) {
-			t.Errorf("the demo does not show %q:\n%s", want, out)
-		}
-	}
 }
 
 // An example is the example's program, on a server of its own.

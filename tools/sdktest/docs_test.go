@@ -21,16 +21,6 @@ import (
 	"github.com/planbridge/planbridge/internal/dev/toolchain"
 )
 
-const openStack = "../../examples/openstack"
-
-// gatherOpenStack runs the docs command on a folder, and returns its report and the schema with those docs.
-func gatherOpenStack(t *testing.T, folder string) (report string, schemaJSON []byte) {
-	t.Helper()
-	plugin, file := clitest.Build(t, openStack+"/pulumi-resource-openstack"), filepath.Join(t.TempDir(), "docs.json")
-	report = string(run(t, "", plugin, "docs", folder, "--file", file, "--converter", clitest.Build(t, "../../cmd/planbridge-examples")))
-	return report, run(t, "", plugin, "schema", "--docs", file)
-}
-
 var typeScriptExample = regexp.MustCompile("(?s)```typescript\n(.*?)\n```")
 
 func typeScriptExamples(pkg *schema.Package) (programs []string) {
@@ -47,40 +37,37 @@ func typeScriptExamples(pkg *schema.Package) (programs []string) {
 	return programs
 }
 
-// The converter keeps only examples that bind against the schema, and binding the schema checks each reference to a name.
-func TestOpenStacksDocsAreFitForTheRegistry(t *testing.T) {
-	t.Parallel()
-	source := run(t, openStack, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/terraform-provider-openstack/terraform-provider-openstack/v3")
-	report, schemaJSON := gatherOpenStack(t, filepath.Join(strings.TrimSpace(string(source)), "docs"))
-	t.Log(report)
+// wantDocsFitForTheRegistry takes an OpenStack plugin and what its docs command reported, and returns its TypeScript
+// examples. The converter keeps only those that bind against the schema, and binding the schema checks each
+// reference to a name.
+func wantDocsFitForTheRegistry(t *testing.T, plugin, report string) []string {
+	t.Helper()
 	var described, inputs, converted, examples int
 	_, err := fmt.Sscanf(regexp.MustCompile(`\d+ of \d+ inputs.*`).FindString(report),
 		"%d of %d inputs have a description, and %d of %d examples", &described, &inputs, &converted, &examples)
 	if err != nil || inputs < 1000 || described*100 < inputs*95 || examples < 200 || converted*100 < examples*90 {
 		t.Errorf("want 95%% of the inputs described, and 90%% of the examples converted (%v)", err)
 	}
-	pkg := bind(t, schemaJSON)
-	programs := typeScriptExamples(pkg)
+	programs := typeScriptExamples(bind(t, run(t, "", plugin, "schema")))
 	if len(programs)*100 < examples*90 {
 		t.Errorf("the schema has only %d examples", len(programs))
 	}
 
 	// These have the idioms that OpenStack's own examples lack.
-	report, schemaJSON = gatherOpenStack(t, "testdata/docs")
-	idioms := typeScriptExamples(bind(t, schemaJSON))
+	file := filepath.Join(t.TempDir(), "docs.json")
+	report = string(run(t, "", plugin, "docs", "testdata/docs", "--file", file, "--converter", clitest.Build(t, "../../cmd/planbridge-examples")))
+	idioms := typeScriptExamples(bind(t, run(t, "", plugin, "schema", "--docs", file)))
 	if want := strings.Count(string(read(t, "testdata/docs/resources/compute_instance_v2.md")), "```hcl"); len(idioms) != want {
 		t.Errorf("got %d of %d examples:\n%s", len(idioms), want, report)
 	}
-
-	sdk, err := nodejs.GeneratePackage("planbridge", pkg, nil, nil, false, nil)
-	clitest.Check(t, err)
-	checkTypes(t, sdk, append(programs, idioms...))
+	return append(programs, idioms...)
 }
 
-func checkTypes(t *testing.T, sdk map[string][]byte, programs []string) {
+// checkTypes compiles programs against the SDK in a folder.
+func checkTypes(t *testing.T, sdk string, programs []string) {
 	t.Helper()
 	dir := t.TempDir()
-	writeFiles(t, filepath.Join(dir, "sdk"), sdk)
+	clitest.Check(t, os.CopyFS(filepath.Join(dir, "sdk"), os.DirFS(sdk)))
 	files := map[string][]byte{"tsconfig.json": []byte(`{"include": ["examples"], "compilerOptions": {
 		"strict": true, "noEmit": true, "skipLibCheck": true, "target": "es2020", "lib": ["es2020"], "module": "commonjs",
 		"types": ["node"], "paths": {"@pulumi/openstack": ["./sdk"]}}}`)}

@@ -1,5 +1,3 @@
-// Package manual_test tests the README and the pages in docs: that their links lead somewhere, and that their
-// commands work.
 package manual_test
 
 import (
@@ -14,12 +12,12 @@ import (
 	"testing/fstest"
 
 	"github.com/planbridge/planbridge/internal/dev/clitest"
+	"github.com/planbridge/planbridge/internal/dev/manual"
 )
 
 var checkout = os.DirFS(filepath.Join("..", "..", ".."))
 
 var (
-	codeBlock   = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
 	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
 	link        = regexp.MustCompile(`\]\(([^)]*)\)`)
@@ -46,7 +44,7 @@ func resolves(t *testing.T, files fs.FS, name, anchor string) bool {
 	if _, err := fs.Stat(files, name); err != nil || anchor == "" {
 		return err == nil
 	}
-	headings := heading.FindAllStringSubmatch(codeBlock.ReplaceAllString(read(t, files, name), ""), -1)
+	headings := heading.FindAllStringSubmatch(manual.Prose(read(t, files, name)), -1)
 	return slices.ContainsFunc(headings, func(h []string) bool {
 		return anchor == strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-")
 	})
@@ -54,7 +52,7 @@ func resolves(t *testing.T, files fs.FS, name, anchor string) bool {
 
 func brokenLinks(t *testing.T, files fs.FS) (broken []string) {
 	for _, page := range append(pages(t, files), "README.md") {
-		for _, match := range link.FindAllStringSubmatch(codeBlock.ReplaceAllString(read(t, files, page), ""), -1) {
+		for _, match := range link.FindAllStringSubmatch(manual.Prose(read(t, files, page)), -1) {
 			name, anchor, _ := strings.Cut(match[1], "#")
 			if name == "" {
 				name = path.Base(page)
