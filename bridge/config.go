@@ -116,6 +116,7 @@ func (s *server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*p
 		if req.GetOldInputs() == nil {
 			olds = req.GetOlds().GetFields()
 		}
+		c.tellOfRelease(olds["version"].GetStringValue(), news["version"].GetStringValue())
 		keys := editable(olds)
 		maps.Copy(keys, news)
 		var entries []diff.Entry
@@ -137,6 +138,16 @@ func (s *server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*p
 		}
 		return diff.None(), nil
 	})
+}
+
+// tellOfRelease says what the CLI does not: it shows no step of a default provider. The engine asks once for each of its
+// resources, and the log repeats nothing.
+func (c *call) tellOfRelease(before, now string) {
+	isDefault := strings.HasPrefix(c.urn[strings.LastIndex(c.urn, ":")+1:], "default")
+	if isDefault && before != "" && now != "" && before != now {
+		c.spoke.Store(true)
+		c.server.log.Say(pulumirpc.LogSeverity_INFO, "", fmt.Sprintf("the provider %s changes from %s to %s", c.server.pkg.Name, before, now))
+	}
 }
 
 func sameSetting(field *shape.Node, old, next *structpb.Value) bool {

@@ -52,3 +52,6 @@ func (s *server) wholePackage() (*shape.Package, error) {
 	}
 	return started.shapes, validate.Overrides(started.shapes)
 }
+
+// Shapes is wholePackage for the no-code plugin, which gives its user's overrides an author's checks.
+func (s *server) Shapes() (*shape.Package, error) { return s.wholePackage() }

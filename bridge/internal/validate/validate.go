@@ -30,7 +30,7 @@ var sections = [...]string{
 
 type checker struct {
 	pkg      *shape.Package
-	mistakes []string
+	mistakes []shape.Mistake
 	// owners says where each token and alias was given.
 	owners    map[string]string
 	displaced func() map[string]string
@@ -76,11 +76,11 @@ func check(p *shape.Package, shallow bool) error {
 	if len(c.mistakes) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the overrides of the package %s have mistakes:\n  %s", p.Rules.Name, strings.Join(c.mistakes, "\n  "))
+	return &shape.OverridesError{Package: p.Rules.Name, Mistakes: c.mistakes}
 }
 
 func (c *checker) report(where, format string, args ...any) {
-	c.mistakes = append(c.mistakes, where+": "+fmt.Sprintf(format, args...))
+	c.mistakes = append(c.mistakes, shape.Mistake{Where: where, What: fmt.Sprintf(format, args...)})
 }
 
 func (c *checker) modules() {

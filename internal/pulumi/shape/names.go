@@ -146,11 +146,11 @@ const ReplaceUnreadyInput = "replaceUnready"
 
 // renameInResource moves attributes off the names that Pulumi gives every resource. The candidates are
 // pulumi-terraform-bridge's, so that programs written for it keep working.
-func renameInResource(pkg, resource string, o *override.Resource) func(*tfschema.Node) []string {
+func renameInResource(pkg, resource string, o *override.Resource, takesID bool) func(*tfschema.Node) []string {
 	pkg = strings.ReplaceAll(pkg, "-", "_")
 	return func(attribute *tfschema.Node) []string {
 		switch name := attribute.Name; {
-		case name == "id" && !isPulumisID(attribute, o):
+		case name == "id" && (!isPulumisID(attribute, o) || takesID && attribute.Implicit):
 			return []string{resource + "_id", pkg + "_" + resource + "_id", "resource_id", pkg + "_id", "id_"}
 		case name == "urn", o.ReplaceUnready != nil && Camel(name) == ReplaceUnreadyInput:
 			return []string{pkg + "_" + name, name + "_"}

@@ -93,6 +93,8 @@ type resolver struct {
 	// settingsBlock is the object that is being resolved, if that is the provider's configuration or a part of it.
 	settingsBlock *tfschema.Node
 	showsTimeouts bool
+	// takesID makes an input of the id that SDKv2 adds.
+	takesID bool
 }
 
 // Of returns the default shape of a schema that is no resource's root.
@@ -113,7 +115,7 @@ func (r resolver) node(schema *tfschema.Node, path string, o *override.Field, lo
 		Flatten:  sequence && Chosen(o.Flatten, Chosen(locked.Flatten, schema.MaxItems == 1)),
 		Secret:   Chosen(o.Secret, schema.Sensitive || r.settingsBlock != nil && looksLikeCredential(r.settingsBlock, schema)) || schema.WriteOnly,
 		Hidden:   hidden,
-		Input:    schema.Configurable() && !hidden && !schema.Implicit,
+		Input:    schema.Configurable() && !hidden && (!schema.Implicit || r.takesID),
 	}
 	n.HasSecret = n.Secret
 	if schema.Elem != nil {
@@ -143,7 +145,8 @@ func (r resolver) node(schema *tfschema.Node, path string, o *override.Field, lo
 
 func (r resolver) field(schema *tfschema.Node, parent string, locked *Locked) *Node {
 	if len(r.overrides) == 0 {
-		return resolver{settingsBlock: r.settingsBlock, showsTimeouts: r.showsTimeouts}.node(schema, "", &noOverride, locked)
+		return resolver{settingsBlock: r.settingsBlock, showsTimeouts: r.showsTimeouts, takesID: r.takesID}.
+			node(schema, "", &noOverride, locked)
 	}
 	path := JoinPath(parent, schema.Name)
 	if o, ok := r.overrides[path]; ok {

@@ -27,6 +27,8 @@ type Rules struct {
 	AutoName *override.AutoName
 	// Lock may be nil.
 	Lock Lock
+
+	convention Convention
 }
 
 // Package maps tokens to types. It names every type at once, which needs no schema, and resolves a
@@ -85,6 +87,7 @@ func NewPackage(catalog seam.Catalog, rules Rules) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
+	rules.convention, _ = catalog.(Convention)
 	p := &Package{Rules: rules, Catalog: catalog, byToken: map[string]*Type{}}
 	p.Config = sync.OnceValues(p.resolveConfig)
 	for kind := range Function {
@@ -100,7 +103,7 @@ func (p *Package) add(kind Kind, names []string) {
 	for i, name := range names {
 		t := &types[i]
 		t.Kind, t.Name, t.pkg, t.Override = kind, name, p, p.overrideOf(kind, name)
-		t.Positional = p.Rules.Functions[kind][name].Positional
+		t.Positional = p.Rules.Functions[kind][name].Positional || kind == Function && p.Conventional()
 		if !t.Override.Omit {
 			p.types[kind] = append(p.types[kind], t)
 		}
@@ -196,9 +199,9 @@ func (t *Type) Resolve() (*Shape, error) {
 		return nil, fmt.Errorf("reading the schema of %s: %w", t.Token, err)
 	}
 	if rules := &t.pkg.Rules; t.Kind == Resource {
-		r.rename = renameInResource(rules.Name, rules.WithoutPrefix(t.Name), t.Override)
+		r.rename = renameInResource(rules.Name, rules.WithoutPrefix(t.Name), t.Override, t.pkg.Conventional())
 	}
-	r.showsTimeouts = t.showsTimeouts(schema.Root)
+	r.showsTimeouts, r.takesID = t.pkg.Conventional() || t.showsTimeouts(schema.Root), t.pkg.Conventional()
 	root := r.root(schema.Root, locked)
 	root.TypeName, root.OfFunction = t.Name, t.Kind != Resource
 	if t.Kind == Resource {

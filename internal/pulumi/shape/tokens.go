@@ -68,6 +68,11 @@ func (r *Rules) defaultToken(kind Kind, typeName, suffix string) string {
 	if kind != Function {
 		module, name = r.moduleOf(typeName)
 	}
+	if r.convention != nil && module == "index" && suffix == "" {
+		if token := r.convention.ConventionalToken(kind, typeName); token != "" {
+			return token
+		}
+	}
 	return r.Token(kind, module, Pascal(name)+suffix)
 }
 
@@ -129,6 +134,9 @@ func (r *Rules) DefaultToken(kind Kind, typeName string) string {
 // WholeTokens returns the tokens that keep all of a type's name, for the types whose default drops a first word that
 // is not the provider's. The provider's is its Name, its Prefix, or the one that most types start with.
 func (p *Package) WholeTokens() map[*Type]string {
+	if p.Conventional() {
+		return nil
+	}
 	all := slices.Concat(p.types[:Function]...)
 	starts := map[string]int{}
 	for _, t := range all {

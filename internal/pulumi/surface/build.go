@@ -17,6 +17,8 @@ type digest [sha256.Size]byte
 // builder gathers the object types of one member after another.
 type builder struct {
 	objects []*Object
+	// byPath keeps blocks at different paths from sharing a type.
+	byPath bool
 
 	// These hold for the current member only.
 	settings bool
@@ -80,6 +82,8 @@ func (b *builder) objectOf(parent *Object, field *shape.Node) *Object {
 	key := sharingKey{field.Schema.Name, derived, b.digest(node), parent.OutputOnly || !field.Input}
 	if name, rank := givenName(field); name != "" && parent.module != configModule {
 		key.label, key.rank = name, rank
+	} else if b.byPath {
+		key.label = derivedName(parent.name, field)
 	}
 	if object := b.shared[key]; object != nil {
 		return object

@@ -101,7 +101,7 @@ func Of(p *shape.Package) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := builder{settings: true}
+	b := builder{settings: true, byPath: p.Conventional()}
 	s := &Package{Name: p.Rules.Name, Provider: b.root(config, "index", "Provider"), Config: b.root(config, configModule, "")}
 	b.settings = false
 	for kind := range shape.Function + 1 {
