@@ -32,6 +32,15 @@ func edit(t *testing.T, stack *clitest.Stack, program string) {
 	stack.WriteProgram(head + program)
 }
 
+func wantOutput(t *testing.T, result pulumicli.Result, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(result.Output, text) {
+			t.Errorf("no %q in\n%s", text, result.Output)
+		}
+	}
+}
+
 const keys = `
 resources:
   password: {type: "random:Password", properties: {length: %d, special: false}}
@@ -117,13 +126,7 @@ resources:
 func TestAnUpgradeChangesNoResourceAndSaysFirstWhatItBreaks(t *testing.T) {
 	stack, executables := newStack(t, newMirror(t)), t.TempDir()
 	stack.Env = append(stack.Env, "PET_OWNER=somebody")
-	wantOutput := func(result pulumicli.Result, text string) {
-		t.Helper()
-		if !strings.Contains(result.Output, text) {
-			t.Errorf("no %q in\n%s", text, result.Output)
-		}
-	}
-	wantOutput(stack.Run("package", "add", pluginName, petIn(t, executables, first)), "Wrote "+petLock)
+	wantOutput(t, stack.Run("package", "add", pluginName, petIn(t, executables, first)), "Wrote "+petLock)
 	edit(t, stack, kennel)
 	stack.Run("up", "--skip-preview")
 
@@ -131,8 +134,8 @@ func TestAnUpgradeChangesNoResourceAndSaysFirstWhatItBreaks(t *testing.T) {
 	stack.Run("package", "add", pluginName, petIn(t, executables, renaming))
 	before := filesIn(t, stack.Dir)
 	breaking := petIn(t, executables, removing)
-	wantOutput(stack.Fail("package", "add", pluginName, breaking), "age is gone")
-	wantOutput(stack.Run("package", "get-schema", pluginName, breaking), "age is gone")
+	wantOutput(t, stack.Fail("package", "add", pluginName, breaking), "age is gone")
+	wantOutput(t, stack.Run("package", "get-schema", pluginName, breaking), "age is gone")
 	clitest.Check(t, os.RemoveAll(filepath.Join(stack.Dir, "sdks"))) // as in a clone
 	stack.Run("install")
 	if diff := cmp.Diff(before, filesIn(t, stack.Dir)); diff != "" {

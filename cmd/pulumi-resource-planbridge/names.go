@@ -5,15 +5,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 
 	"github.com/planbridge/planbridge/cmd/pulumi-resource-planbridge/internal/pin"
 	"github.com/planbridge/planbridge/internal/atomicfile"
 	"github.com/planbridge/planbridge/internal/pulumi/lock"
 	"github.com/planbridge/planbridge/internal/pulumi/sdknames"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
-	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/internal/suggest"
 )
 
 // An addition gives a package that is being added the names that its project has had so far.
@@ -29,16 +26,19 @@ type addition struct {
 // records any other in the project's lock.
 func (a addition) holdNames(ctx context.Context) (string, error) {
 	if a.purpose == looking { // `pulumi do` should not wait for every type of a large provider
-		if saved, found := a.project.inSDK(a.Name); found && saved.Checksum == a.Checksum && saved.equals(a.selection) {
+		if saved, found := a.project.inSDK(a.Name); found && saved.Checksum == a.Checksum && saved.sameChoices(a.parameters) {
 			return saved.Names, nil
 		}
+	}
+	if err := a.checkTakeover(); err != nil {
+		return "", err
 	}
 	before, err := a.baseline(ctx)
 	if err != nil {
 		return "", err
 	}
 	if before.text == "" && a.purpose == looking {
-		return "", nil
+		return "", a.checkOverrides(ctx)
 	}
 	names, text, err := a.locksUnder(ctx, before.text, a.mender(before))
 	if err != nil {
@@ -48,12 +48,17 @@ func (a addition) holdNames(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	a.warnOfOverrides(before)
 	if err := a.judge(changes); err != nil {
 		return "", err
 	}
-	recorded := before.inFile && before.release == a.release() && len(changes.Breaking)+len(changes.Added)+len(changes.LeftOut) == 0
+	recorded := before.inFile && before.release == a.release() && len(changes.Breaking)+len(changes.Added)+len(changes.LeftOut) == 0 &&
+		!a.addsSecrets(before, text)
 	if recorded || a.purpose == looking {
 		return names, nil
+	}
+	if before.text == "" {
+		a.tellOfImports()
 	}
 	return names, a.record(text)
 }
@@ -88,10 +93,13 @@ var releaseLine = regexp.MustCompile(`#\s*` + releaseLabel + `(\S+)`)
 
 // release tells one release of a provider from another, on any platform if it has a version.
 func (p parameters) release() string {
-	if p.Version == pin.NoVersion {
-		return p.Checksum
+	switch {
+	case p.Version != pin.NoVersion:
+		return p.Version
+	case p.isUnpinned():
+		return unpinned
 	}
-	return p.Version
+	return p.Checksum
 }
 
 func (a addition) path() string { return a.project.lockPath(a.Name) }
@@ -101,28 +109,11 @@ func (a addition) fileName() string { return filepath.Base(a.path()) }
 // locksUnder runs the provider, and returns the short and the whole lock of the package under an older lock. Mend
 // may be nil.
 func (p parameters) locksUnder(ctx context.Context, older string, mend mender) (short, whole string, err error) {
-	rules := shape.Rules{Name: p.Name, Config: p.settingOverrides()}
-	if older != "" {
-		if rules.Lock, err = lock.Parse(older); err != nil {
-			return "", "", err
-		}
-	}
-	source, err := p.source(ctx)
+	shapes, done, err := p.shapesUnder(ctx, older)
 	if err != nil {
 		return "", "", err
 	}
-	instance, err := source.Start(ctx, seam.Options{Log: func(seam.Level, string) {}})
-	if err != nil {
-		return "", "", err
-	}
-	defer instance.Close()
-	shapes, err := shape.NewPackage(instance.Catalog, rules)
-	if err != nil {
-		return "", "", err
-	}
-	if err := p.checkPlainSettings(shapes); err != nil {
-		return "", "", err
-	}
+	defer done()
 	if mend != nil {
 		if shapes, err = mend(shapes); err != nil {
 			return "", "", err
@@ -136,7 +127,7 @@ type mender func(*shape.Package) (*shape.Package, error)
 
 // mender returns nil if the project may have used names that its baseline lacks.
 func (a addition) mender(before baseline) mender {
-	if before.short || before.text == "" && len(a.project.arguments(a.Name)) > 0 {
+	if before.short || before.text == "" && (a.Takeover || len(a.project.arguments(a.Name)) > 0) {
 		return nil
 	}
 	return func(shapes *shape.Package) (*shape.Package, error) {
@@ -146,21 +137,6 @@ func (a addition) mender(before baseline) mender {
 		}
 		return shapes, err
 	}
-}
-
-func (p parameters) checkPlainSettings(shapes *shape.Package) error {
-	settings, err := shapes.Config()
-	if err != nil {
-		return err
-	}
-	var paths []string
-	settings.Each(func(path string, _ *shape.Node) { paths = append(paths, path) })
-	for _, path := range p.PlainSettings {
-		if !slices.Contains(paths, path) {
-			return fmt.Errorf("--plain-settings: the provider has no setting %q%s", path, suggest.DidYouMean(path, paths))
-		}
-	}
-	return nil
 }
 
 func (a addition) record(text string) error {
@@ -173,4 +149,12 @@ func (a addition) record(text string) error {
 	}
 	a.tell(fmt.Sprintf("Wrote %s, which holds the package's names. Commit it.", a.fileName()))
 	return nil
+}
+
+// tellOfImports comes with a new package, since `pulumi import` would fail before it starts the plugin.
+func (a addition) tellOfImports() {
+	if a.purpose == adding && a.project.isYAML() && !a.Takeover {
+		a.tell(fmt.Sprintf("`pulumi import` finds the package %s only once the program uses it. Write the resource first, "+
+			"then import it under that name.", a.Name))
+	}
 }

@@ -15,10 +15,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/planbridge/planbridge/bridge/override"
+	"github.com/planbridge/planbridge/cmd/pulumi-resource-planbridge/internal/attach"
+	"github.com/planbridge/planbridge/cmd/pulumi-resource-planbridge/internal/overrides"
 	"github.com/planbridge/planbridge/cmd/pulumi-resource-planbridge/internal/pin"
-	"github.com/planbridge/planbridge/internal/seam"
-	"github.com/planbridge/planbridge/prc/binary"
 )
 
 // parameters are saved in a project's SDK and in its stacks, as JSON. Later runs get nothing else.
@@ -30,20 +29,15 @@ type parameters struct {
 	PlainSettings []string `json:"plainSettings,omitempty"`
 	// Names is a lock of only the names that are not the defaults, so that a stack needs no project's file.
 	Names string `json:"names,omitempty"`
+	// Takeover gives the package the defaults of pulumi-terraform-bridge's terraform-provider plugin.
+	Takeover bool `json:"takeover,omitempty"`
+	// Overrides are those of the project's file, as it was when the SDK was generated.
+	Overrides overrides.Set `json:"overrides,omitzero"`
 }
 
-// source returns the provider, narrowed to the selection.
-func (p parameters) source(ctx context.Context) (seam.Source, error) {
-	executable, err := p.Executable(ctx)
-	return selected{seam.Unseal(binary.New(executable)), p.selection}, err
-}
-
-func (p parameters) settingOverrides() map[string]override.Field {
-	overrides := map[string]override.Field{}
-	for _, path := range p.PlainSettings {
-		overrides[path] = override.Field{Secret: override.No}
-	}
-	return overrides
+// sameChoices reports whether two parameters make the same package of one executable.
+func (p parameters) sameChoices(other parameters) bool {
+	return p.equals(other.selection) && p.Takeover == other.Takeover && p.Overrides.Equals(other.Overrides)
 }
 
 func (p *parameters) flags() *pflag.FlagSet {
@@ -55,6 +49,7 @@ func (p *parameters) flags() *pflag.FlagSet {
 	flags.StringSliceVar(&p.Exclude, "exclude", nil, "leave out the types that match these `PATTERNS`")
 	flags.StringSliceVar(&p.PlainSettings, "plain-settings", nil, "do not make secret the provider settings at these Terraform `PATHS`, such as token,auth.password")
 	flags.StringVar(&p.Address, "address", "", "the source `ADDRESS` of the executable at PATH (default: hashicorp/NAME)")
+	flags.BoolVar(&p.Takeover, "takeover", false, "keep the names and the stacks of Pulumi's terraform-provider plugin")
 	return flags
 }
 
@@ -66,6 +61,8 @@ func usage() string {
 Flags:
 ` + new(parameters).flags().FlagUsages() + `
 A release that can break programs is refused until ` + acceptVariable + `=NAME@VERSION accepts it.
+Overrides go in planbridge.NAME.yaml, beside Pulumi.yaml. Run pulumi install after each change.
+A provider that ` + attach.Variable + ` names is used in place of the executable.
 `
 }
 
@@ -89,7 +86,7 @@ func fromArguments(ctx context.Context, dir string, args []string) (p parameters
 	case p.Address != "":
 		return p, misuse("--address goes with a path, and there is no file " + source)
 	default:
-		p.Pin, err = pin.Fetch(ctx, source, strings.TrimPrefix(version, "v"))
+		p.Pin, err = pinAddress(ctx, source, strings.TrimPrefix(version, "v"))
 	}
 	if err != nil {
 		return p, err

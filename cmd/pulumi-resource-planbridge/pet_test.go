@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -23,6 +25,8 @@ const (
 	removing = "3.0.0"
 	// clashing is the first with a type and a field whose default names break SDKs.
 	clashing = "1.1.0"
+	// feline and its successor are the first with pet_cat, and with types that terraform-provider names otherwise.
+	feline, laterFeline = "5.0.0", "5.1.0"
 )
 
 func TestMain(m *testing.M) {
@@ -43,7 +47,13 @@ func pet(release string) *schema.Provider {
 		"toy":    {Type: schema.TypeList, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
 	}
 	types := map[string]fields{"pet_dog": dog, "pet_doghouse": {"size": text()}}
-	if release == clashing {
+	hasCats := release == feline || release == laterFeline
+	if hasCats {
+		for _, name := range []string{"pet_dog_house", "pet_provider", "pet_pet_provider"} {
+			types[name] = fields{"size": text()}
+		}
+		types["pet_3d_bone"] = fields{"bone_id": text(), "urn": text()}
+	} else if release == clashing {
 		types["pet_dog_state"] = fields{"2fa": text()}
 	} else if release != first {
 		dog["collar"].MaxItems, dog["toys"], types["pet_dog_house"] = 0, text(), fields{"size": text()}
@@ -65,7 +75,41 @@ func pet(release string) *schema.Provider {
 			Schema: attributes, CreateContext: keep, ReadContext: keep, UpdateContext: keep, DeleteContext: schema.NoopContext,
 		}
 	}
+	if hasCats {
+		provider.ResourcesMap["pet_cat"] = cat()
+		provider.DataSourcesMap = map[string]*schema.Resource{"pet": {Schema: fields{"kind": text()}, ReadContext: schema.NoopContext}}
+	}
 	return provider
+}
+
+// cat has its name for its ID, and tells how long its create could take.
+func cat() *schema.Resource {
+	block := func(of fields) *schema.Schema {
+		return &schema.Schema{Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: of}}
+	}
+	paw := func() *schema.Schema {
+		return block(fields{"claw": block(fields{"length": {Type: schema.TypeInt, Optional: true}})})
+	}
+	return &schema.Resource{
+		SchemaVersion: 1,
+		Schema: fields{
+			"name":     {Type: schema.TypeString, Optional: true, ForceNew: true},
+			"breed":    {Type: schema.TypeString, Optional: true, ForceNew: true},
+			"chip":     {Type: schema.TypeString, Optional: true},
+			"patience": {Type: schema.TypeString, Computed: true},
+			"left_paw": paw(), "right_paw": paw(),
+		},
+		Timeouts: &schema.ResourceTimeout{Create: schema.DefaultTimeout(time.Minute)},
+		Importer: &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
+		CreateContext: func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+			d.SetId(fmt.Sprint("cat/", d.Get("name")))
+			return diag.FromErr(d.Set("patience", d.Timeout(schema.TimeoutCreate).String()))
+		},
+		ReadContext: func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+			return diag.FromErr(d.Set("name", strings.TrimPrefix(d.Id(), "cat/")))
+		},
+		UpdateContext: schema.NoopContext, DeleteContext: schema.NoopContext,
+	}
 }
 
 func petScript(t *testing.T, release string) string {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
@@ -22,7 +23,13 @@ type plugin struct {
 	mutex sync.Mutex
 
 	handshake *pulumirpc.ProviderHandshakeRequest
+	chosen    parameters
 	saved     []byte
+	// release lets go of the executable or of the connection.
+	release func()
+	log     *enginelog.Logger
+	// fromProgram says that the settings were checked, which those of a stack's saved provider never are.
+	fromProgram atomic.Bool
 	// commandLine returns the words of the user's command.
 	commandLine func() []string
 }
@@ -31,6 +38,8 @@ func newPlugin() *plugin {
 	return &plugin{
 		Server:      bridge.New(bridge.Package{Name: pluginName, Version: pluginVersion, Upstream: seam.Seal(noProvider{})}),
 		commandLine: enginesCommandLine,
+		release:     func() {},
+		log:         enginelog.New(func(text string) string { return text }), // these messages hold no values
 	}
 }
 
@@ -55,11 +64,12 @@ func (*plugin) GetPluginInfo(context.Context, *emptypb.Empty) (*pulumirpc.Plugin
 
 // Parameterize gets a user's arguments when the package is added, and the saved parameters ever after.
 func (p *plugin) Parameterize(ctx context.Context, req *pulumirpc.ParameterizeRequest) (*pulumirpc.ParameterizeResponse, error) {
-	chosen, err := p.parametersOf(ctx, req)
-	if err != nil {
-		return nil, err
+	if address := p.handshake.GetEngineAddress(); address != "" {
+		if err := p.log.Connect(address); err != nil {
+			return nil, err
+		}
 	}
-	source, err := chosen.source(ctx)
+	chosen, err := p.parametersOf(ctx, req)
 	if err != nil {
 		return nil, err
 	}
@@ -67,15 +77,17 @@ func (p *plugin) Parameterize(ctx context.Context, req *pulumirpc.ParameterizeRe
 	if err != nil {
 		return nil, err
 	}
-	server := bridge.New(bridge.Package{
-		Name: chosen.Name, Version: chosen.Version, Address: chosen.Address,
-		Upstream: seam.Seal(source), Lock: chosen.Names, Config: chosen.settingOverrides(),
-	})
+	source, release, err := chosen.source(ctx)
+	if err != nil {
+		return nil, err
+	}
+	server := bridge.New(chosen.bridged(source))
 
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.Server.Close()
-	p.Server, p.saved = server, saved
+	p.release()
+	p.Server, p.chosen, p.saved, p.release = server, chosen, saved, release
 	_, err = server.Handshake(ctx, p.handshake)
 	return &pulumirpc.ParameterizeResponse{Name: chosen.Name, Version: chosen.Version}, err
 }
@@ -94,19 +106,47 @@ func (p *plugin) parametersOf(ctx context.Context, req *pulumirpc.ParameterizeRe
 	if !found {
 		return chosen, nil
 	}
-	log := enginelog.New(func(text string) string { return text }) // no secret is known yet
-	defer log.Close()
-	if address := p.handshake.GetEngineAddress(); address != "" {
-		if err := log.Connect(address); err != nil {
-			return chosen, err
-		}
+	if chosen.Overrides, _, err = project.overrides(chosen.Name); err != nil {
+		return chosen, err
 	}
-	chosen.Names, err = addition{
-		parameters: chosen, args: args, project: project, purpose: doing,
-		warn: func(text string) { log.Say(pulumirpc.LogSeverity_WARNING, "", text) },
-		tell: func(text string) { log.Say(pulumirpc.LogSeverity_INFO, "", text) },
-	}.holdNames(ctx)
+	if chosen.isUnpinned() && doing != looking {
+		p.warn(unpinnedWarning)
+	}
+	p.warnOfStrayFiles(project, chosen.Name)
+	chosen.Names, err = addition{parameters: chosen, args: args, project: project, purpose: doing, warn: p.warn, tell: p.tell}.holdNames(ctx)
 	return chosen, err
+}
+
+func (p *plugin) warn(text string) { p.say(pulumirpc.LogSeverity_WARNING, text) }
+
+func (p *plugin) tell(text string) { p.say(pulumirpc.LogSeverity_INFO, text) }
+
+func (p *plugin) say(severity pulumirpc.LogSeverity, text string) {
+	p.log.Say(severity, "", text)
+	p.log.Flush() // an error may end the run next
+}
+
+// CheckConfig comes first for each provider that a program uses, and so before anything changes.
+func (p *plugin) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
+	p.fromProgram.Store(true)
+	if err := p.refuseStaleOverrides(); err != nil {
+		return nil, err
+	}
+	resp, err := p.Server.CheckConfig(ctx, req)
+	if err == nil {
+		resp.Inputs = p.withRelease(resp.GetInputs())
+	}
+	return resp, err
+}
+
+// Configure is the first call that a stack's saved provider gets.
+func (p *plugin) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest) (*pulumirpc.ConfigureResponse, error) {
+	p.warnIfAttached()
+	if !p.fromProgram.Load() {
+		p.warnOfUnsavedSecrets()
+		p.explainOlderVersion(req)
+	}
+	return p.Server.Configure(ctx, req)
 }
 
 // GetSchema adds the parameters to the package's schema, which is how Pulumi comes to save them.
@@ -133,5 +173,12 @@ func (p *plugin) Cancel(ctx context.Context, req *emptypb.Empty) (*emptypb.Empty
 	return p.current().Cancel(ctx, req)
 }
 
-// Close ends the provider's process.
-func (p *plugin) Close() { p.current().Close() }
+// Close ends the provider's process, unless the plugin has attached to it.
+func (p *plugin) Close() {
+	p.mutex.Lock()
+	server, release := p.Server, p.release
+	p.mutex.Unlock()
+	server.Close()
+	release()
+	p.log.Close()
+}

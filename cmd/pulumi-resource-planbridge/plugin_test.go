@@ -354,8 +354,9 @@ func TestADamagedCacheIsFilledAgain(t *testing.T) {
 		"checksums of zeros":   {native, func(string) error { return writeOver("checksums-1/*", "\x00\x00\x00\x00") }},
 		"its checksum emptied": {foreign, func(string) error { return writeOver("providers-1/*/checksum", "") }},
 	} {
-		executable, err := c.saved.Executable(t.Context())
+		executable, release, err := c.saved.Executable(t.Context())
 		clitest.Check(t, err)
+		release()
 		clitest.Check(t, c.damage(executable))
 		var runs sync.WaitGroup
 		for range 2 {

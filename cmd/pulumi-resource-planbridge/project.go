@@ -42,6 +42,17 @@ var sdkManifests = regexp.MustCompile(`^(.*\.yaml|package\.json|pulumi-plugin\.j
 
 // inSDK returns the parameters that a package's generated SDK holds.
 func (p project) inSDK(name string) (saved parameters, found bool) {
+	found = p.sdkHas(name, func(manifest []byte) bool {
+		decoded, _ := base64.StdEncoding.DecodeString(string(encodedParameters.Find(manifest)))
+		var err error
+		saved, err = fromSaved(decoded)
+		return err == nil && saved.Name == name
+	})
+	return saved, found
+}
+
+// sdkHas reports whether a manifest of a package's generated SDK matches.
+func (p project) sdkHas(name string, matches func(manifest []byte) bool) (found bool) {
 	sdk := os.DirFS(filepath.Join(p.root, "sdks", name))
 	_ = fs.WalkDir(sdk, ".", func(path string, entry fs.DirEntry, err error) error { // what cannot be read holds none
 		switch {
@@ -51,28 +62,40 @@ func (p project) inSDK(name string) (saved parameters, found bool) {
 			return fs.SkipDir // copies, perhaps of an older SDK
 		case sdkManifests.MatchString(entry.Name()):
 			text, _ := fs.ReadFile(sdk, path)
-			decoded, _ := base64.StdEncoding.DecodeString(string(encodedParameters.Find(text)))
-			if saved, err = fromSaved(decoded); err == nil && saved.Name == name {
-				found = true
+			if found = matches(text); found {
 				return fs.SkipAll
 			}
 		}
 		return nil
 	})
-	return saved, found
+	return found
+}
+
+// projectFile is what the plugin reads of Pulumi.yaml.
+type projectFile struct {
+	// Runtime is a name, or an object with one.
+	Runtime  yaml.Node
+	Packages map[string]struct {
+		Source     string
+		Parameters []string
+	}
+}
+
+func (p project) read() (file projectFile) {
+	text, _ := os.ReadFile(p.file)
+	_ = yaml.Unmarshal(text, &file) // it passes over the packages that are written as one word
+	return file
+}
+
+func (p project) isYAML() bool {
+	runtime := p.read().Runtime
+	var long struct{ Name string }
+	return runtime.Value == "yaml" || runtime.Decode(&long) == nil && long.Name == "yaml"
 }
 
 // arguments returns those with which the project's file says that a package was added.
 func (p project) arguments(name string) []string {
-	var file struct {
-		Packages map[string]struct {
-			Source     string
-			Parameters []string
-		}
-	}
-	text, _ := os.ReadFile(p.file)
-	_ = yaml.Unmarshal(text, &file) // it passes over the packages that are written as one word
-	if entry := file.Packages[name]; ownSource.MatchString(entry.Source) {
+	if entry := p.read().Packages[name]; ownSource.MatchString(entry.Source) {
 		return entry.Parameters
 	}
 	return nil

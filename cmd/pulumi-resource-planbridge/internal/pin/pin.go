@@ -42,24 +42,24 @@ type Pin struct {
 func (p Pin) Name() string { return path.Base(p.Address) }
 
 // Executable returns the path of the pinned executable, which it fetches if the machine lacks it or
-// has a damaged copy. It refuses a file that the user named and that has changed.
-func (p Pin) Executable(ctx context.Context) (string, error) {
+// has a damaged copy. It refuses a file that the user named and that has changed. No other run takes
+// the executable out of the cache until release is called.
+func (p Pin) Executable(ctx context.Context) (executable string, release func(), _ error) {
 	if p.Path == "" {
 		return p.fetched(ctx)
 	}
 	local := inProject(p.Path)
 	err := p.verify(local)
 	if !errors.Is(err, fs.ErrNotExist) {
-		return local, err
+		return local, func() {}, err
 	}
 	if p.Version == NoVersion {
-		return "", fmt.Errorf("%s is missing, and cannot be fetched because it was added with no version", local)
+		return "", nil, fmt.Errorf("%s is missing, and cannot be fetched because it was added with no version", local)
 	}
-	fetched, err := p.fetched(ctx)
-	if err != nil {
-		return "", fmt.Errorf("%s is missing, and %w", local, err)
+	if executable, release, err = p.fetched(ctx); err != nil {
+		return "", nil, fmt.Errorf("%s is missing, and %w", local, err)
 	}
-	return fetched, nil
+	return executable, release, nil
 }
 
 func (p Pin) verify(executable string) error {

@@ -7,8 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"github.com/gofrs/flock"
 
@@ -19,8 +17,6 @@ const (
 	// checksumFile, in a folder of the store, holds the executable's checksum as Terraform delivered it.
 	checksumFile = "checksum"
 	draftPrefix  = "draft-"
-	// A draft of this age was left by a run that was killed.
-	draftLife = 24 * time.Hour
 )
 
 // Fetch has Terraform or OpenTofu install a provider, and pins what it chose. The version may be a
@@ -34,24 +30,34 @@ func (p Pin) folder() string {
 	return string(diskcache.For("providers-1", p.Address, p.Version, p.Checksum))
 }
 
-func (p Pin) fetched(ctx context.Context) (string, error) {
-	if executable, err := p.stored(); err == nil {
-		return executable, nil
+func (p Pin) fetched(ctx context.Context) (executable string, release func(), err error) {
+	if executable, release, err = p.held(); err == nil {
+		return executable, release, nil
 	}
 	if p.Platform != thisPlatform && len(p.Hashes) == 0 {
-		return "", fmt.Errorf("%s has a checksum for %s only; add the package again on this machine", p.Address, p.Platform)
+		return "", nil, fmt.Errorf("%s has a checksum for %s only; add the package again on this machine", p.Address, p.Platform)
 	}
 	if _, err := install(ctx, p); err != nil {
-		return "", err
+		return "", nil, err
 	}
-	return p.stored()
+	return p.held()
+}
+
+// held is stored for a run that is going to use the copy.
+func (p Pin) held() (executable string, release func(), err error) {
+	if p.folder() == "" {
+		return "", nil, errNoCache
+	}
+	release = hold(p.folder())
+	if executable, err = p.stored(); err != nil {
+		release()
+		return "", nil, err
+	}
+	return executable, release, nil
 }
 
 // stored returns the store's copy. With an error, there is none or it is damaged.
 func (p Pin) stored() (string, error) {
-	if p.folder() == "" {
-		return "", errNoCache
-	}
 	executable, err := installedIn(p.folder())
 	if err == nil {
 		_, err = exec.LookPath(executable)
@@ -80,18 +86,18 @@ func install(ctx context.Context, p Pin) (Pin, error) {
 	if err := os.MkdirAll(store, 0o700); err != nil {
 		return p, err
 	}
-	dropOldDrafts(store)
 	draft, err := os.MkdirTemp(store, draftPrefix)
 	if err != nil {
 		return p, err
 	}
 	defer os.RemoveAll(draft)
+	defer evict(store, draft) // last, when what was fetched is marked as used
 	module := filepath.Join(draft, "new")
 	if err := os.Mkdir(module, 0o700); err != nil {
 		return p, err
 	}
 
-	arrived, err := terraformInit(ctx, module, p)
+	arrived, err := terraformInit(ctx, module, filepath.Join(draft, "view"), p)
 	if err != nil {
 		return p, fmt.Errorf("fetching %s failed: %w", p.describe(), err)
 	}
@@ -106,6 +112,7 @@ func install(ctx context.Context, p Pin) (Pin, error) {
 	if err := os.WriteFile(filepath.Join(module, checksumFile), []byte(arrived.Checksum), 0o600); err != nil {
 		return p, err
 	}
+	defer hold(p.folder())()
 	return p, p.adopt(module, filepath.Join(draft, "damaged"))
 }
 
@@ -116,7 +123,7 @@ func (p Pin) adopt(module, bin string) error {
 		return nil
 	}
 	// Of two runs that found the same damage, the second must not throw out the first one's repair.
-	turn := flock.New(p.folder() + ".lock")
+	turn := flock.New(p.folder() + repairSuffix)
 	_ = turn.Lock() // a file system with no locks still gets its repair
 	defer turn.Close()
 	if _, err := p.stored(); err == nil {
@@ -128,15 +135,6 @@ func (p Pin) adopt(module, bin string) error {
 		return nil // also if a run that needed no turn filled the gap
 	}
 	return err
-}
-
-func dropOldDrafts(store string) {
-	entries, _ := os.ReadDir(store)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), draftPrefix) && time.Since(info.ModTime()) > draftLife {
-			_ = os.RemoveAll(filepath.Join(store, entry.Name())) // a later fetch tries again
-		}
-	}
 }
 
 func (p Pin) describe() string {

@@ -36,18 +36,33 @@ func findCLI() (string, error) {
 }
 
 // terraformInit installs a provider in dir with the user's own CLI settings, and so with their mirrors
-// and credentials. The CLI checks signatures, and the pin's hashes if it has any.
-func terraformInit(ctx context.Context, dir string, want Pin) (Pin, error) {
+// and credentials. The CLI checks signatures, and the pin's hashes if it has any. It runs in a view of the
+// project, below viewRoot.
+func terraformInit(ctx context.Context, dir, viewRoot string, want Pin) (Pin, error) {
 	cli, err := findCLI()
+	if err == nil {
+		cli, err = filepath.Abs(cli)
+	}
 	if err != nil {
 		return Pin{}, err
 	}
-	if err := writeModule(dir, want); err != nil {
+	view, err := viewOf(projectRoot(), viewRoot)
+	if err == nil {
+		err = writeModule(view, want)
+	}
+	if err != nil {
 		return Pin{}, err
 	}
-	// With -chdir, a relative TF_CLI_CONFIG_FILE keeps its meaning. A relative mirror inside that file does not.
-	command := exec.CommandContext(ctx, cli, "-chdir="+dir, "init", "-backend=false", "-input=false", "-no-color")
-	command.Env = append(os.Environ(), "TF_DATA_DIR="+filepath.Join(dir, dataFolder), "TF_WORKSPACE=", "CHECKPOINT_DISABLE=1")
+	// The CLI looks for terraform.d/plugins before it changes folder, and reads it afterwards.
+	command := exec.CommandContext(ctx, cli, "-chdir="+view, "init", "-backend=false", "-input=false", "-no-color")
+	command.Dir = projectRoot()
+	command.Env = append(command.Environ(), "TF_DATA_DIR="+filepath.Join(dir, dataFolder), "TF_WORKSPACE=", "CHECKPOINT_DISABLE=1",
+		onlyPluginDirs("TF_CLI_ARGS"), onlyPluginDirs("TF_CLI_ARGS_init"))
+	for _, variable := range []string{"TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG"} {
+		if file, err := filepath.Abs(os.Getenv(variable)); err == nil && os.Getenv(variable) != "" {
+			command.Env = append(command.Env, variable+"="+file)
+		}
+	}
 	if _, err := command.Output(); err != nil {
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 			err = fmt.Errorf("%w\n%s", err, strings.TrimSpace(string(exit.Stderr)))
@@ -58,6 +73,9 @@ func terraformInit(ctx context.Context, dir string, want Pin) (Pin, error) {
 	if err != nil {
 		return Pin{}, fmt.Errorf("%s installed no executable; for a provider under dev_overrides, give its path", filepath.Base(cli))
 	}
+	if err := outliveView(filepath.Dir(executable)); err != nil {
+		return Pin{}, err
+	}
 	// Local would take only a host with a dot for one, and a mirror's may be "localhost".
 	steps := strings.Split(filepath.ToSlash(executable), "/")
 	steps = steps[len(steps)-6:] // HOST/NAMESPACE/NAME/VERSION/PLATFORM/FILE
@@ -65,9 +83,29 @@ func terraformInit(ctx context.Context, dir string, want Pin) (Pin, error) {
 	if err != nil {
 		return Pin{}, err
 	}
-	lock, err := os.ReadFile(filepath.Join(dir, lockFile))
+	lock, err := os.ReadFile(filepath.Join(view, lockFile))
 	arrived.Path, arrived.Platform, arrived.Hashes = "", platformOf(executable), lockedHash.FindAllString(string(lock), -1)
 	return arrived, err
+}
+
+var (
+	shellWord     = regexp.MustCompile(`(?s)(?:[^\s"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+`)
+	pluginDirFlag = regexp.MustCompile(`^["']?--?plugin-dir["']?(=|$)`)
+)
+
+// onlyPluginDirs returns a variable of the CLI's arguments with those that say where providers are, still quoted. The
+// others are for the user's own module, backend and lock file: -lockfile=readonly would fail, and -upgrade drop the hashes.
+func onlyPluginDirs(variable string) string {
+	var kept []string
+	isValue := false
+	for _, word := range shellWord.FindAllString(os.Getenv(variable), -1) {
+		flag := pluginDirFlag.FindStringSubmatch(word)
+		if isValue || flag != nil {
+			kept = append(kept, word)
+		}
+		isValue = !isValue && flag != nil && flag[1] == ""
+	}
+	return variable + "=" + strings.Join(kept, " ")
 }
 
 func writeModule(dir string, p Pin) error {
