@@ -4,6 +4,9 @@
 set -eu
 cd "$(dirname "$0")"
 
+# Tests build Pulumi from the Go modules that tools/ pins, and fetch no release of it.
+export PLANBRIDGE_DOWNLOAD_PULUMI="${PLANBRIDGE_DOWNLOAD_PULUMI:-false}"
+
 echo "Finding the tools. The first run may build some, which takes minutes."
 go run ./internal/dev/toolchain/setup
 

@@ -46,6 +46,8 @@ type Tool struct {
 type route struct {
 	needs string // a program that must be on PATH, if any
 	how   string // completes "setting up NAME VERSION ..."
+	// shortcut marks a download that only saves the time of the next route.
+	shortcut bool
 	// install leaves the executables in dir/bin.
 	install func(dir string) error
 }
@@ -142,15 +144,7 @@ func (t *Tool) cached(unfit error) (string, error) {
 			return path, nil
 		}
 	}
-	route, ok := t.route()
-	if !ok {
-		return "", unfit
-	}
-	fmt.Fprintf(os.Stderr, "planbridge: setting up %s %s %s\n  into %s\n  because: %v\n", t.name, t.version, route.how, dir, unfit)
-	if err := os.RemoveAll(dir); err != nil {
-		return "", err
-	}
-	if err := t.reportingProgress(func() error { return route.install(dir) }); err != nil {
+	if err := t.install(dir, unfit); err != nil {
 		return "", err
 	}
 	path, err := t.complete(executable)
@@ -160,15 +154,28 @@ func (t *Tool) cached(unfit error) (string, error) {
 	return path, os.WriteFile(ready, nil, 0o644)
 }
 
-// route picks the first route that is open. A failure does not lead on to the
-// next, which would hide the cause and reach for other hosts.
-func (t *Tool) route() (route, bool) {
+// install takes the first route that is open. Only a shortcut's failure leads on
+// to the next: any other would hide its cause and reach for other hosts.
+func (t *Tool) install(dir string, because error) error {
 	for _, r := range t.routes {
-		if _, err := exec.LookPath(r.needs); r.needs == "" || err == nil {
-			return r, true
+		if !r.isOpen() {
+			continue
+		}
+		fmt.Fprintf(os.Stderr, "planbridge: setting up %s %s %s\n  into %s\n  because: %v\n", t.name, t.version, r.how, dir, because)
+		if err := os.RemoveAll(dir); err != nil {
+			return err
+		}
+		because = t.reportingProgress(func() error { return r.install(dir) })
+		if because == nil || !r.shortcut {
+			break
 		}
 	}
-	return route{}, false
+	return because
+}
+
+func (r route) isOpen() bool {
+	_, err := exec.LookPath(r.needs)
+	return (r.needs == "" || err == nil) && (!r.shortcut || downloadsAreOn())
 }
 
 func (t *Tool) reportingProgress(work func() error) error {

@@ -3,6 +3,7 @@ package toolchain
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 // The versions of Pulumi and its YAML host are those that tools/ requires.
@@ -23,8 +24,11 @@ var Pulumi = &Tool{
 	version:    pulumiVersion + "+yaml" + pulumiYAMLVersion,
 	companions: []string{"pulumi-language-yaml"},
 	fit:        atLeast(pulumiVersion, "version"),
-	routes:     []route{{how: "from source, which takes about 8 minutes on two cores", install: buildPulumi}},
-	advice:     "Install Pulumi " + pulumiVersion + " or later",
+	routes: []route{
+		pulumiReleases("https://github.com/pulumi", runtime.GOOS, runtime.GOARCH),
+		{how: "from source, which takes about 8 minutes on two cores", install: buildPulumi},
+	},
+	advice: "Install Pulumi " + pulumiVersion + " or later",
 }
 
 // Terraform is the Terraform CLI, recent enough to store resource identities.
