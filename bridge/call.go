@@ -59,7 +59,7 @@ func handle[Response any](
 	defer func() {
 		if cause := recover(); cause != nil {
 			c.say(pulumirpc.LogSeverity_DEBUG, fmt.Sprintf("panic: %v\n%s", cause, debug.Stack()))
-			err = fmt.Errorf("the bridge or one of its hooks panicked: %v; run with --debug for the trace", cause)
+			err = diag.Foreign(fmt.Errorf("the bridge or one of its hooks panicked: %v; run with --debug for the trace", cause))
 		}
 		err = c.status(err)
 	}()
@@ -156,7 +156,7 @@ func (c *call) problems(err error) []convert.Problem { return c.problemsBy(nil, 
 func (c *call) problemsBy(locator convert.Locator, err error) []convert.Problem {
 	located, _ := errors.AsType[locatedError](err)
 	return explain.Subject{
-		Root: c.root, Inputs: located.in.properties, Config: located.in.config, Mask: c.redactor.Redact, Locator: locator,
+		Root: c.root, Inputs: located.in.properties, Config: located.in.config, Redactor: c.redactor, Locator: locator,
 	}.Problems(err)
 }
 

@@ -20,7 +20,7 @@ func (c *resourceCall) onConfig(config tfvalue.Value) (tfvalue.Value, error) {
 	}
 	changed, err := hook(normalize.Value(config))
 	if err == nil && changed.HasUnknown() && !config.HasUnknown() {
-		err = errors.New("the OnConfig hook made a known value unknown") // and nothing would make it known for the apply
+		return tfvalue.Null(), errors.New("the OnConfig hook made a known value unknown") // and nothing would make it known for the apply
 	}
 	if changed, err = c.fitHookResult("OnConfig", changed, err); err != nil {
 		return tfvalue.Null(), err
@@ -35,7 +35,7 @@ func (c *resourceCall) onState(stored prc.Stored) (prc.Stored, error) {
 		return stored, nil
 	}
 	changed, err := hook(stored.Value, stored.Version)
-	if err == nil && !changed.IsMap() {
+	if err = diag.Foreign(err); err == nil && !changed.IsMap() {
 		err = errors.New("the OnState hook returned no object")
 	}
 	stored.Value = normalize.Value(secrecy.Mark(secrecy.Sources{Prior: valueOf(stored.Object)}, tfvalue.Value(changed)))
@@ -62,7 +62,7 @@ func (c *resourceCall) onPlan() func(prior, config, planned normalize.Value) (no
 // An attribute that is as the hook was given it stays so, since SDKv2 can plan null for a collection of blocks.
 func (c *resourceCall) fitHookResult(hook string, result normalize.Value, err error, given ...normalize.Value) (normalize.Value, error) {
 	if err != nil {
-		return normalize.Null(), err
+		return normalize.Null(), diag.Foreign(err)
 	}
 	if !result.IsMap() {
 		return normalize.Null(), fmt.Errorf("the %s hook returned no object", hook)
@@ -70,7 +70,7 @@ func (c *resourceCall) fitHookResult(hook string, result normalize.Value, err er
 	fitted, err := tfvalue.Value(result).As(c.root.Schema)
 	if misfit, ok := errors.AsType[*tfvalue.TypeError](err); ok {
 		return normalize.Null(), diag.Diagnostics{{
-			Summary: fmt.Sprintf("the %s hook returned a value that is not a %s", hook, misfit.Want), Path: misfit.Path,
+			Summary: fmt.Sprintf("the %s hook returned a value that is not a %s", hook, misfit.Want), Path: misfit.Path, Own: true,
 		}}
 	}
 	filled := tfvalue.Value(normalize.Blocks(c.resource.Schema(), normalize.Value(fitted)))

@@ -2,6 +2,8 @@ package bridge_test
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -11,9 +13,12 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/dev/clitest"
 	st "github.com/planbridge/planbridge/internal/fixture/shapetest"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
+	"github.com/planbridge/planbridge/normalize"
+	"github.com/planbridge/planbridge/prc/sdkv2"
 )
 
 func createDog(t *testing.T, server bridge.Server, inputs *structpb.Struct) *structpb.Struct {
@@ -43,6 +48,43 @@ func TestACredentialThatTheProviderTakesFromItsEnvironmentIsMasked(t *testing.T)
 	if _, err = server.Configure(t.Context(), &pulumirpc.ConfigureRequest{}); err == nil || !strings.Contains(err.Error(), "[secret] is refused") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAShortSecretIsMaskedInForeignWordsOnly(t *testing.T) {
+	k := &shelter{schemaVersion: 1}
+	outputs := createDog(t, k.serve(t), shelterObject(t, `{"givenName": "rex", "ageYears": {"!": 1}}`))
+	_, err := new(shelter).serve(t).Delete(t.Context(), &pulumirpc.DeleteRequest{Urn: shelterDogURN, Id: "rex", Properties: outputs})
+	clitest.WantText(t, fmt.Sprint(err), "schema version 1,")
+
+	pkg := k.pkg()
+	pkg.Upstream = sdkv2.New(func() *schema.Provider {
+		provider := k.provider()
+		dog := provider.ResourcesMap["shelter_dog"]
+		dog.Schema["toy"].MaxItems = 3
+		dog.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+			panic(fmt.Sprint("aged ", d.Get("age_years")))
+		}
+		return provider
+	})
+	pkg.Resources = map[string]override.Resource{"shelter_dog": {OnConfig: func(config normalize.Value) (normalize.Value, error) {
+		if config.Get("mood").IsNull() {
+			return config, nil
+		}
+		return config, errors.New("no dog of " + config.Get("age_years").Text())
+	}}}
+	server := bridge.New(pkg)
+	t.Cleanup(server.Close)
+	const dog = `{"givenName": "rex", "ageYears": {"!": 3}, `
+	for inputs, want := range map[string]string{
+		dog + `"toys": [{"toyKind": "a"}, {"toyKind": "b"}, {"toyKind": "c"}, {"toyKind": "d"}]}`: "toys: expected at most 3 elements, got 4",
+		dog + `"mood": "calm"}`: "no dog of [secret]",
+	} {
+		resp, err := server.Check(t.Context(), &pulumirpc.CheckRequest{Urn: shelterDogURN, News: shelterObject(t, inputs)})
+		clitest.Check(t, err)
+		wantCheckFailures(t, resp.GetFailures(), want)
+	}
+	_, err = server.Create(t.Context(), &pulumirpc.CreateRequest{Urn: shelterDogURN, Properties: shelterObject(t, dog+`"toys": "?"}`), Preview: true})
+	clitest.WantText(t, fmt.Sprint(err), "aged [secret]")
 }
 
 func TestASecretInOneElementOfASetIsNoChange(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"github.com/planbridge/planbridge/bridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/diag"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 	"github.com/planbridge/planbridge/prc"
 )
@@ -29,7 +30,7 @@ func (c *resourceCall) ownReasonToReplace(req *pulumirpc.DiffRequest, prior prc.
 	}
 	reason, err := check(prior.Value)
 	if err != nil {
-		return "", fmt.Errorf("checking whether the object is ready: %w", err)
+		return "", fmt.Errorf("checking whether the object is ready: %w", diag.Foreign(err))
 	}
 	if reason == "" {
 		return "", nil

@@ -116,7 +116,7 @@ func (r *Resource) chooseImported(ctx context.Context, id string, all []*tfproto
 			"give the ID of one object", len(candidates))
 	}
 	if len(all) > 1 {
-		diag.Warn(ctx, diag.Diagnostic{Summary: fmt.Sprintf(
+		diag.Warn(ctx, diag.Diagnostic{Own: true, Summary: fmt.Sprintf(
 			"the importer also returned %d related objects, which were not imported; import each by itself", len(all)-1)})
 	}
 	return candidates[chosen], nil

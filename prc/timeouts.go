@@ -53,7 +53,7 @@ func (r *Resource) lend(ctx context.Context, operation string, timeout time.Dura
 			return lentTimeout{field, operation, timeout}
 		}
 	}
-	diag.Warn(ctx, diag.Diagnostic{Summary: "the custom " + operation + " timeout has no effect, as the provider takes none for this type"})
+	diag.Warn(ctx, diag.Diagnostic{Own: true, Summary: "the custom " + operation + " timeout has no effect, as the provider takes none for this type"})
 	return lentTimeout{}
 }
 

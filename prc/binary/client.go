@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"github.com/planbridge/planbridge/internal/tf/diag"
 	"github.com/planbridge/planbridge/prc/binary/internal/wire"
 )
 
@@ -85,10 +86,11 @@ func (c *client) StopProvider(ctx context.Context, r *tfprotov6.StopProviderRequ
 func call[Response, Request any](ctx context.Context, c *client, method string, request *Request) (*Response, error) {
 	process, err := c.connect()
 	if err != nil {
-		return nil, err
+		return nil, diag.Foreign(err) // with the last words of the process
 	}
 	defer c.stopWhenCancelled(ctx, process)()
-	return exchange[Response](ctx, process, method, request)
+	response, err := exchange[Response](ctx, process, method, request)
+	return response, diag.Foreign(err)
 }
 
 // stopWhenCancelled asks the provider to stop once ctx ends, until the returned function is called.

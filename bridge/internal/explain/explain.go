@@ -3,6 +3,7 @@ package explain
 
 import (
 	"errors"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,18 +12,18 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/bridge/internal/convert"
+	"github.com/planbridge/planbridge/bridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/tf/diag"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
-// Subject is what diagnostics are about. Any part but Mask may be missing.
+// Subject is what diagnostics are about. Any part but Redactor may be missing.
 type Subject struct {
-	Root   *shape.Node
-	Inputs *structpb.Value
-	Config tfvalue.Value
-	// Mask removes secrets from the provider's words.
-	Mask func(string) string
+	Root     *shape.Node
+	Inputs   *structpb.Value
+	Config   tfvalue.Value
+	Redactor *secrecy.Redactor
 	// Locator can be shared by subjects that word one diagnostic each.
 	Locator convert.Locator
 }
@@ -44,7 +45,7 @@ func (s Subject) Problems(err error) []convert.Problem {
 		return worded
 	}
 	if _, ok := errors.AsType[diag.Diagnostics](err); !ok && err != nil {
-		return []convert.Problem{{Reason: s.Mask(err.Error())}}
+		return []convert.Problem{{Reason: s.mask(err.Error(), !diag.IsForeign(err))}}
 	}
 	if s.Locator == nil {
 		s.Locator = convert.Locator{}
@@ -73,8 +74,15 @@ func (s Subject) problem(d diag.Diagnostic) convert.Problem {
 			parts = append(parts, part)
 		}
 	}
-	problem.Reason = s.respell(s.Mask(strings.Join(parts, ": ")), d.Path)
+	problem.Reason = s.respell(s.mask(strings.Join(parts, ": "), d.Own), d.Path)
 	return problem
+}
+
+func (s Subject) mask(text string, own bool) string {
+	if own {
+		return s.Redactor.RedactOwn(text)
+	}
+	return s.Redactor.Redact(text)
 }
 
 var (
@@ -110,7 +118,11 @@ func (s Subject) respell(text string, about tfvalue.Path) string {
 		setApart := strings.ContainsAny(token, "_.") || strings.HasSuffix(before, "conflicts with ") ||
 			strings.Count(before[max(0, len(before)-longestFieldList):], "`")%2 == 1 ||
 			token == about.String() && !strings.HasSuffix(before, "got ")
-		if spelled := s.spell(token, about); spelled != "" && (setApart || strings.HasSuffix(before, `"`)) {
+		spelled := s.spell(token, about)
+		if spelled == "" && strings.Contains(token, "_") && isQuotedName(before, text[span[1]:]) {
+			spelled = nestedName(s.Root, token)
+		}
+		if spelled != "" && (setApart || strings.HasSuffix(before, `"`)) {
 			out.WriteString(text[end:span[0]] + spelled)
 			end = span[1]
 		}
@@ -138,4 +150,32 @@ func (s Subject) spell(token string, about tfvalue.Path) string {
 		return ""
 	}
 	return s.Root.PulumiPath(path).String()
+}
+
+// isQuotedName reports whether a word has quotes to itself, and is not the value that a validator got.
+func isQuotedName(before, after string) bool {
+	return slices.ContainsFunc([]string{`"`, "'", "`"}, func(quote string) bool {
+		lead, quoted := strings.CutSuffix(before, quote)
+		return quoted && strings.HasPrefix(after, quote) && !strings.HasSuffix(strings.TrimRight(lead, ": "), "got")
+	})
+}
+
+// nestedName returns the Pulumi name of the fields, at any depth, that have a Terraform name. It returns "" if
+// there is none, or if they differ, as a list and a flattened one do.
+func nestedName(root *shape.Node, name string) string {
+	names := map[string]bool{}
+	var look func(*shape.Node)
+	look = func(node *shape.Node) {
+		node = node.Innermost()
+		if field := node.Attribute(name); field != nil && !field.Hidden {
+			names[field.Name] = true
+		}
+		for _, field := range node.Fields {
+			look(field)
+		}
+	}
+	if look(root); len(names) != 1 {
+		return ""
+	}
+	return slices.Collect(maps.Keys(names))[0]
 }

@@ -28,7 +28,9 @@
 //   - Every secret string and number that the provider instance was given or has returned, each of its lines, and
 //     the keys of secret maps.
 //   - A secret setting that an SDKv2 provider takes from its environment by a DefaultFunc.
-//   - A secret shorter than four bytes, as a whole word, in messages about its own resource.
+//   - A secret shorter than four bytes, as a whole word, in what a provider or a hook says about its own
+//     resource. Not in planbridge's own sentences, where a mask would give it away. A provider's fixed words cannot
+//     be told from a quoted value, so a mask there still can.
 //   - Any setting's value in an error of the provider's configuration, since the engine does not say there which
 //     are secret.
 //   - Any argument of four bytes or more in a function's errors and warnings, and in an embedded provider's tflog

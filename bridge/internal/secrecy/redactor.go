@@ -92,8 +92,14 @@ type labelled struct {
 
 // Redact returns a message with every secret replaced. All are found before any is replaced, since
 // replacing one would cut up a longer one around it.
-func (r *Redactor) Redact(message string) string {
-	found := r.find(message)
+func (r *Redactor) Redact(message string) string { return r.redact(message, r.findShort(message)) }
+
+// RedactOwn is for planbridge's own words. A short secret is in those only by chance, and anybody can look up
+// what a mask there stands for, so it stays.
+func (r *Redactor) RedactOwn(message string) string { return r.redact(message, nil) }
+
+func (r *Redactor) redact(message string, found []labelled) string {
+	found = append(found, r.find(message)...)
 	if r.shared != nil {
 		found = append(found, r.shared.find(message)...)
 	}
@@ -126,10 +132,16 @@ func (r *Redactor) find(message string) (found []labelled) {
 	for label, values := range r.withheld {
 		add(label, values.find(message)...)
 	}
+	return found
+}
+
+func (r *Redactor) findShort(message string) (found []labelled) {
+	r.mutex.RLock()
+	defer r.mutex.RUnlock()
 	for from := 0; len(r.short) > 0 && from < len(message); from++ {
 		for to := from + 1; to <= min(len(message), from+shortestSought-1); to++ {
 			if r.short[message[from:to]] && !splitsWord(message, from) && !splitsWord(message, to) {
-				add(Redacted, span{from, to})
+				found = append(found, labelled{span{from, to}, Redacted})
 			}
 		}
 	}

@@ -35,6 +35,7 @@ func Decode(wire *tfprotov6.DynamicValue, node *tfschema.Node, like tfvalue.Valu
 			Summary: "the provider answered with a value that does not fit its schema",
 			Detail:  "expected a " + typeErr.Want.String(),
 			Path:    typeErr.Path,
+			Own:     true,
 		}}
 	}
 	return v, err

@@ -19,6 +19,8 @@ type Diagnostic struct {
 	Summary, Detail string
 	// Path is the attribute concerned, or empty. It stops at a set if the provider gave it.
 	Path tfvalue.Path
+	// Own says that the words are planbridge's, and not a provider's or a hook's.
+	Own bool
 }
 
 // Diagnostics are the errors of one step.
@@ -41,8 +43,23 @@ func Of(err error) Diagnostics {
 	if ds, ok := errors.AsType[Diagnostics](err); ok {
 		return ds
 	}
-	return Diagnostics{{Summary: err.Error()}}
+	return Diagnostics{{Summary: err.Error(), Own: !IsForeign(err)}}
 }
+
+type foreignError struct{ error }
+
+func (e foreignError) Unwrap() error { return e.error }
+
+// Foreign marks an error, unless nil, whose words are a provider's or a hook's, and so may quote any value.
+func Foreign(err error) error {
+	if err == nil {
+		return nil
+	}
+	return foreignError{err}
+}
+
+// IsForeign reports whether an error holds one that Foreign has marked.
+func IsForeign(err error) bool { return errors.As(err, new(foreignError)) }
 
 // Join keeps every diagnostic of its errors, which errors.Join would hide from Of.
 func Join(errs ...error) error {

@@ -15,7 +15,7 @@ type Walk struct {
 
 // Add notes a fault at the present position.
 func (w *Walk) Add(format string, args ...any) {
-	w.Found = append(w.Found, Diagnostic{Detail: fmt.Sprintf(format, args...), Path: slices.Clone(w.Path)})
+	w.Found = append(w.Found, Diagnostic{Detail: fmt.Sprintf(format, args...), Path: slices.Clone(w.Path), Own: true})
 }
 
 // Blame returns faults as an error under one summary, or nil if there are none.

@@ -13,7 +13,7 @@ func ReplacePaths(prior, planned tfvalue.Value, paths []tfvalue.Path) diag.Diagn
 	for _, path := range paths {
 		_, existed := prior.Walk(path)
 		if _, exists := planned.Walk(path); !prior.IsNull() && !existed && !exists {
-			found = append(found, diag.Diagnostic{Path: path, Detail: "a property that does not exist forces a replacement"})
+			found = append(found, diag.Diagnostic{Path: path, Detail: "a property that does not exist forces a replacement", Own: true})
 		}
 	}
 	return found

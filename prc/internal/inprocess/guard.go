@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/planbridge/planbridge/internal/seam"
+	"github.com/planbridge/planbridge/internal/tf/diag"
 	"github.com/planbridge/planbridge/prc/internal/providerlog"
 )
 
@@ -72,7 +73,7 @@ func Recover(log seam.Log, err *error) {
 // stack still shows where the panic began.
 func Panicked(log seam.Log, cause any) error {
 	log(seam.Debug, fmt.Sprintf("panic: %v\n%s", cause, debug.Stack()))
-	return fmt.Errorf("the provider panicked: %v (this is a bug in the provider; the debug log has the trace)", cause)
+	return diag.Foreign(fmt.Errorf("the provider panicked: %v (this is a bug in the provider; the debug log has the trace)", cause))
 }
 
 type server struct {
@@ -101,9 +102,9 @@ func call[Request, Response any](
 
 	response, err := method(ctx, request)
 	if response == nil && err == nil {
-		err = fmt.Errorf("the provider gave no answer to a %T", request)
+		return nil, fmt.Errorf("the provider gave no answer to a %T", request)
 	}
-	return response, err
+	return response, diag.Foreign(err)
 }
 
 // StopProvider cancels the calls that are running. Later ones run as usual.
