@@ -69,7 +69,7 @@ func (c *resourceCall) diffDependent(ctx context.Context, req *pulumirpc.DiffReq
 	if least.err != nil || least.plan.Action != prc.Update {
 		return diff.None(), nil
 	}
-	return diff.Response(c.entries(least.plan, req.GetOlds())), nil // for the replaceOnChanges option
+	return diff.Response(c.changes(least.plan, req.GetOlds()).Entries), nil // for the replaceOnChanges option
 }
 
 const (

@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -11,6 +12,7 @@ import (
 	"github.com/planbridge/planbridge/bridge/internal/convert"
 	"github.com/planbridge/planbridge/bridge/internal/diff"
 	"github.com/planbridge/planbridge/bridge/internal/secrecy"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/prc"
 )
 
@@ -64,19 +66,42 @@ func (c *resourceCall) answer(req *pulumirpc.DiffRequest, prior loaded, planned 
 	if !changes && !replaces {
 		return diff.None(), nil
 	}
-	entries := c.entries(planned, req.GetOlds())
-	resp := diff.Response(entries)
+	found := c.changes(planned, req.GetOlds())
+	resp := diff.Response(found.Entries)
 	// The CLI prints a change that forces a replacement like any other.
-	if reason = cmp.Or(reason, diff.Reason(entries)); reason != "" {
+	if reason = cmp.Or(reason, c.plannedReason(found.Entries)); reason != "" {
 		c.say(pulumirpc.LogSeverity_INFO, "will be replaced: "+reason)
 		if len(resp.GetReplaces()) == 0 {
 			resp.Replaces = []string{"id"} // the engine replaces only for a key
 		}
+		c.warnOfLateDelete(planned.Prior)
+	} else {
+		c.noteRenames(planned.Prior, found.Entries)
 	}
+	c.tellUnprinted(planned, found)
 	// Also for an update, which the engine itself can turn into a replacement.
 	// An object that is gone has no order to keep, and only this order has the engine ask about its dependents.
 	resp.DeleteBeforeReplace = deletesFirst || c.server.run.isGone(c.urn)
 	return resp, nil
+}
+
+// plannedReason says which properties force a replacement, or returns "". A resource that has been checked is
+// not deleted ahead of another, so the update plans it again with the values that a preview lacks.
+func (c *resourceCall) plannedReason(entries []diff.Entry) string {
+	if diff.Uncertain(entries) && c.server.run.wasChecked(c.urn) {
+		return diff.Reason(entries) + ", unless what is not known yet turns out to be the same"
+	}
+	return diff.Reason(entries)
+}
+
+// tellUnprinted gives the new values that the CLI cannot print. With --diff it shows a message under no name.
+func (c *resourceCall) tellUnprinted(planned change, found diff.Changes) {
+	outputs := func() *structpb.Value {
+		return convert.Outputs(c.root, c.conceal(planned.sources(true), tfvalue.Value(planned.InPlace)))
+	}
+	if lines := found.Unprinted(outputs, c.redactor.Redact); len(lines) > 0 {
+		c.say(pulumirpc.LogSeverity_INFO, fmt.Sprintf("%q changes in values that the program does not set:\n  %s", c.name, strings.Join(lines, "\n  ")))
+	}
 }
 
 // secrecyChanges reports whether outputs must now be hidden or shown, which only an Update can do. It names them

@@ -43,6 +43,7 @@ func (s *server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pul
 		answer = c.conceal(secrecy.Sources{Kind: function.Kind, Config: in.config}, answer)
 		c.warnOfLosses(asObject(function, answer))
 		if err != nil {
+			c.warnOfEarlyRead(req, function)
 			return nil, in.locate(err)
 		}
 		if function.Kind == shape.DataSource && s.pkg.PlainDataSources {

@@ -66,8 +66,8 @@ func (ch change) sources(succeeded bool) secrecy.Sources {
 	return secrecy.Sources{Config: ch.in.config, Prior: valueOf(ch.Prior), Applied: succeeded}
 }
 
-// entries returns a change as the engine shows it, beside the stored outputs.
-func (c *resourceCall) entries(ch change, outputs *structpb.Struct) []diff.Entry {
+// changes returns a change as the engine shows it, beside the stored outputs.
+func (c *resourceCall) changes(ch change, outputs *structpb.Struct) diff.Changes {
 	return diff.Of(c.root, ch.Plan, structpb.NewStructValue(outputs), ch.in.properties)
 }
 

@@ -41,11 +41,12 @@ func (c *resourceCall) refresh(req *pulumirpc.ReadRequest) (*pulumirpc.ReadRespo
 		resp.Properties = req.GetProperties()
 	}
 	c.warnOfLosses(c.root, valueOf(object))
-	drifted := tfvalue.Drifted(valueOf(prior.Object), valueOf(object))
-	if drifted {
+	found := refresh{id: resp.GetId(), inputs: req.GetInputs()}
+	if found.drifted = tfvalue.Drifted(valueOf(prior.Object), valueOf(object)); found.drifted {
+		found.earlier, found.earlierOutputs = valueOf(prior.Object), req.GetProperties()
 		resp.Inputs = c.driftedInputs(req.GetInputs(), prior.Object, object)
 	}
-	c.server.refreshes.put(c.urn, refresh{id: resp.GetId(), inputs: req.GetInputs(), drifted: drifted})
+	c.server.refreshes.put(c.urn, found)
 	return resp, nil
 }
 
@@ -95,7 +96,7 @@ func (c *resourceCall) diffRefresh(req *pulumirpc.DiffRequest, found refresh) *p
 	case plan.Action == prc.NoOp:
 		return diff.None()
 	}
-	return diff.Response(c.entries(plan, req.GetOlds()))
+	return diff.Response(c.changes(plan, req.GetOlds()).Drift(found.earlier, structpb.NewStructValue(found.earlierOutputs)))
 }
 
 // refresh is what a Read found, kept for the Diff that follows it.
@@ -103,6 +104,9 @@ type refresh struct {
 	id      string
 	inputs  *structpb.Struct
 	drifted bool
+	// earlier is the state that it drifted from.
+	earlier        tfvalue.Value
+	earlierOutputs *structpb.Struct
 }
 
 // askedFor reports whether a Diff is about the very inputs that the refreshed object was stored with.

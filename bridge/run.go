@@ -25,6 +25,8 @@ type runMemory struct {
 	cascade *cascade
 	// doubts has the dependents that a cascade has kept, and may have needed deleted.
 	doubts map[objectKey]*cascade
+	// renames are the updates so far that give an object another name.
+	renames []rename
 	// last is the object of the latest Diff. The engine replaces it with no change if a failed run has deleted it.
 	last struct {
 		urn string
@@ -73,7 +75,7 @@ func (m *runMemory) edit(urn string, change func(*progress)) {
 func (m *runMemory) begin() {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.resources, m.cascade, m.doubts, m.last.urn = nil, nil, nil, ""
+	m.resources, m.cascade, m.doubts, m.renames, m.last.urn = nil, nil, nil, nil, ""
 }
 
 // checked notes a Check and the inputs that it returns.

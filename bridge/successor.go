@@ -58,7 +58,7 @@ func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old 
 	fromEngine := req.GetResourceStatusAddress() != "" || c.server.engine.isAncient()
 	if next == nil || !fromEngine && (next.outputs == nil || proto.Equal(next.outputs, req.GetProperties())) {
 		c.server.run.deleted(c.urn)
-		return c.resource.Delete(c.ctx, old, seconds(req.GetTimeout()))
+		return c.destroy(old, seconds(req.GetTimeout()))
 	}
 	var current loaded
 	if next.outputs != nil {
@@ -70,7 +70,7 @@ func (c *resourceCall) deleteSparingSuccessor(req *pulumirpc.DeleteRequest, old 
 	if succeeds && !c.standsApart(old, current.Object, next) {
 		return nil
 	}
-	if err := c.resource.Delete(c.ctx, old, seconds(req.GetTimeout())); err != nil || !current.Exists() {
+	if err := c.destroy(old, seconds(req.GetTimeout())); err != nil || !current.Exists() {
 		return err
 	}
 	if read, err := c.resource.Read(c.ctx, current.Object, 0); err == nil && !read.Exists() {

@@ -33,6 +33,9 @@ import (
 //	the read for an identity             TestSamplesOfVaultAndKubernetesMatchTerraform
 //	OpenTofu's identities                TestNamedCasesMatchOpenTofuUnderSavedPlans
 //	another provider's dependents        TestAReplacementTakesOnlyWhatChangesWithIt
+//	a data source that is read early     TestADataSourceWaitsOnlyForAnUnknownArgument
+//	a delete after a rename              TestADependentIsDeletedAfterTheUpdateThatMovesIt
+//	a partly unknown output              TestAYAMLProgramSeesNoPartOfAPartlyUnknownOutput
 //	a new ID                             TestANewIDIsToldWithItsRemedy
 //	a secret that an import shows        TestAnImportThatShowsAProgramsSecretGetsAWarning
 //	a function's secret result           TestATypedGoProgramRuns

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"bytes"
 	"slices"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -30,21 +31,61 @@ type Entry struct {
 	source tfvalue.Path
 	// incidental marks a change that the program did not ask for: a computed value, or null for empty.
 	incidental bool
+	// unprinted marks a change that the CLI cannot print, as it takes new values from the program.
+	unprinted bool
+	insideSet bool
+	// These are the two values, in Terraform's form and as the engine has them.
+	before, after tfvalue.Value
+	olds, news    *structpb.Value
+}
+
+// OldText returns the string that an update exchanges for another, or "".
+func (e Entry) OldText() string {
+	if e.Kind != kindUpdate || e.before.Kind() != tfschema.String {
+		return ""
+	}
+	return e.before.Text()
+}
+
+// Changes are what a plan does to a resource.
+type Changes struct {
+	// Entries make the detailed diff.
+	Entries []Entry
+	// aside are the known changes of computed values that Entries leaves out.
+	aside []Entry
+
+	root *shape.Node
+	plan *prc.Plan
+	olds *structpb.Value
 }
 
 // Of returns what a plan changes. Incidental changes are left out, unless they force a replacement or
 // are all that there is: the engine shows new values from the inputs, which do not have them.
-func Of(root *shape.Node, plan *prc.Plan, olds, news *structpb.Value) []Entry {
+func Of(root *shape.Node, plan *prc.Plan, olds, news *structpb.Value) Changes {
 	var d differ
 	d.value(site{
 		node: root, olds: olds, news: news,
 		before: tfvalue.Value(plan.Prior.Value), after: tfvalue.Value(plan.InPlace), config: tfvalue.Value(plan.Config),
 	})
 	d.markReplacements(root, plan.ReplacedBy)
+	changes := Changes{Entries: d.entries, root: root, plan: plan, olds: olds}
 	if plan.Action == prc.Update && !d.foundRequested() {
-		return d.entries
+		return changes
 	}
-	return slices.DeleteFunc(d.entries, func(e Entry) bool { return e.incidental && !e.Replaces })
+	for _, e := range d.entries {
+		if plan.Action == prc.Update && e.incidental && e.unprinted && !e.after.HasUnknown() && !e.insideSet {
+			changes.aside = append(changes.aside, e)
+		}
+	}
+	changes.Entries = slices.DeleteFunc(d.entries, func(e Entry) bool { return e.incidental && !e.Replaces })
+	return changes
+}
+
+// between returns how two states differ, with paths that index their outputs.
+func between(root *shape.Node, before, after tfvalue.Value, olds, news *structpb.Value) []Entry {
+	var d differ
+	d.value(site{node: root, before: before, after: after, config: after, olds: olds, news: news, ofStates: true})
+	return slices.DeleteFunc(d.entries, func(e Entry) bool { return e.incidental })
 }
 
 // site is one position, in every form that it has.
@@ -56,10 +97,18 @@ type site struct {
 	path                prop.Path
 	source              tfvalue.Path
 	insideSet, computed bool
+	// absent says that the program lacks a value that holds this one.
+	absent bool
+	// ofStates says that news are outputs too, so that every value is in them.
+	ofStates bool
 }
 
 func (s site) entry(kind pulumirpc.PropertyDiff_Kind, incidental bool) Entry {
-	return Entry{Path: slices.Clone(s.path), Kind: kind, source: slices.Clone(s.source), incidental: incidental}
+	return Entry{
+		Path: slices.Clone(s.path), Kind: kind, source: slices.Clone(s.source), incidental: incidental,
+		unprinted: !s.ofStates && (s.absent || s.computed), insideSet: s.insideSet,
+		before: s.before, after: s.after, olds: s.olds, news: s.news,
+	}
 }
 
 type differ struct{ entries []Entry }
@@ -127,6 +176,7 @@ func (d *differ) whole(s site) {
 
 func (d *differ) inside(s site) {
 	s.olds, s.news = prop.Plain(s.olds), prop.Plain(s.news)
+	s.absent = s.absent || len(s.path) > 0 && prop.IsNull(s.news)
 	if s.before.Kind() == tfschema.Dynamic {
 		s.node, s.before, s.after, s.config = nil, s.before.Concrete(), s.after.Concrete(), s.config.Concrete()
 	}
@@ -140,14 +190,51 @@ func (d *differ) inside(s site) {
 	case kind == tfschema.Map || kind == tfschema.Object:
 		d.keyed(s)
 	default:
-		for i := range max(s.before.Len(), s.after.Len()) {
-			d.element(s.at(i), i < s.before.Len(), i < s.after.Len())
+		d.list(s)
+	}
+	switch {
+	case len(d.entries) > count || len(s.path) == 0:
+	case s.node == nil && !s.after.HasUnknown() && bytes.Equal(s.before.JSON(), s.after.JSON()):
+		d.entries = append(d.entries, s.entry(kindUpdate, true)) // only the type differs, which no program sees
+	default:
+		d.add(s, kindUpdate) // in a part that has no path
+	}
+}
+
+// list compares by position, as a provider does. Inside a dynamic value no provider's paths are at stake, so
+// there an element that comes or goes does not shift those after it.
+func (d *differ) list(s site) {
+	had, has := s.before.Len(), s.after.Len()
+	if s.node == nil && had != has {
+		same := tfvalue.Value.Equal
+		if s.computed || s.ofStates {
+			same = mayBecome // a provider plans a shifted element with unknown defaults
+		}
+		start := 0
+		for start < min(had, has) && same(s.before.At(start), s.after.At(start)) {
+			start++
+		}
+		for start < min(had, has) && same(s.before.At(had-1), s.after.At(has-1)) {
+			had, has = had-1, has-1
 		}
 	}
-	// Only a hidden part differs, such as the type of a dynamic value.
-	if len(d.entries) == count && len(s.path) > 0 {
-		d.add(s, kindUpdate)
+	for i := range max(had, has) {
+		d.element(s.at(i), i < had, i < has)
 	}
+}
+
+// mayBecome reports whether a value differs from a planned one only where that is unknown.
+func mayBecome(before, after tfvalue.Value) bool {
+	before, after = before.Concrete(), after.Concrete()
+	if after.IsUnknown() || !after.HasUnknown() {
+		return after.IsUnknown() || before.Equal(after)
+	}
+	for i, part := range after.Elems() {
+		if old, _ := before.Walk(tfvalue.Path{after.StepTo(i)}); !mayBecome(old, part) {
+			return false
+		}
+	}
+	return before.Len() <= after.Len()
 }
 
 func (d *differ) flattened(s site) {
@@ -179,8 +266,10 @@ func (d *differ) element(s site, had, has bool) {
 	case had && has:
 		d.value(s)
 	case has:
+		s.before, s.olds = tfvalue.Null(), nil
 		d.entries = append(d.entries, s.entry(kindAdd, s.computed))
 	default:
+		s.after, s.news = tfvalue.Null(), nil
 		d.entries = append(d.entries, s.entry(kindDelete, s.computed))
 	}
 }
@@ -204,7 +293,8 @@ func (s site) under(key string) site {
 	s.before, s.after, s.config = s.before.Get(key), s.after.Get(key), s.config.Get(key)
 	if field := s.node.Attribute(key); field != nil {
 		s.node, name = field, field.Name
-		s.computed = s.computed || !field.Input || field.Schema.Computed && (s.config.IsNull() || field.Schema.IsBlock() && s.config.IsVacant())
+		unset := s.config.IsNull() || field.Schema.IsBlock() && s.config.IsVacant()
+		s.computed = s.computed || !s.ofStates && (!field.Input || field.Schema.Computed && unset)
 	} else if s.node != nil {
 		s.node = s.node.Elem
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"github.com/planbridge/planbridge/bridge/internal/convert"
 	"github.com/planbridge/planbridge/bridge/internal/diff"
 	st "github.com/planbridge/planbridge/internal/fixture/shapetest"
@@ -23,6 +25,10 @@ var firewallSchema = tfschema.NewObject(
 	st.WriteOnly(st.String("password")),
 	st.Of("tags", tfschema.Map),
 	st.Of("zone", tfschema.Set),
+	st.Output(st.Of("all_tags", tfschema.Map)),
+	st.Output(st.Of("address", tfschema.Set)),
+	&tfschema.Node{Name: "document", Kind: tfschema.Dynamic, Optional: true},
+	&tfschema.Node{Name: "live", Kind: tfschema.Dynamic, Computed: true},
 	st.One(st.Blocks("logging", st.String("level"), st.Output(st.String("stream")))),
 	st.As(tfschema.Set, st.Blocks("rule", st.String("port"), st.String("protocol"), st.Output(st.String("rule_id")))),
 )
@@ -67,6 +73,12 @@ func TestEntries(t *testing.T) {
 		"a key that no path can name stands for its map": {
 			prior: `{"tags": {"a\\": "1"}}`, program: `{"tags": {"a\\": "2"}}`, want: "UPDATE tags",
 		},
+		"an element that comes into a dynamic list shifts no other": {
+			prior: `{"document": {"env": [1, 2, 3]}}`, program: `{"document": {"env": [1, 9, 2, 3]}}`, want: "ADD document.env[1]",
+		},
+		"nor does one that goes": {
+			prior: `{"document": [1, 1, 2, 3]}`, program: `{"document": [1, 2, 3]}`, want: "DELETE document[1]",
+		},
 		"only the cause of a replacement is marked": {
 			prior: `{"tags": {"a": "1", "b": "1"}}`, program: `{"tags": {"a": "2", "b": "2"}}`,
 			replacedBy: tfvalue.Path{}.Key("tags").Key("b"), want: "UPDATE tags.a, UPDATE_REPLACE tags.b",
@@ -76,30 +88,109 @@ func TestEntries(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			root, news := shape.Of(firewallSchema), st.Property(t, c.program)
-			config, problems := convert.Inputs(root, news)
-			if len(problems) > 0 {
-				t.Fatal(problems)
-			}
-			read := func(text string) normalize.Value {
-				return normalize.Value(convert.WithBlocks(root, st.Value(t, firewallSchema, text)))
-			}
-			plan := &prc.Plan{Action: prc.Update}
-			plan.Prior.Value, plan.Config = read(c.prior), normalize.Value(convert.WithBlocks(root, config))
-			if plan.InPlace = plan.Config; c.planned != "" {
-				plan.InPlace = read(c.planned)
-			}
-			if c.replacedBy != nil {
-				plan.Action, plan.ReplacedBy = prc.Replace, []tfvalue.Path{c.replacedBy}
-			}
-			detailed := diff.Response(diff.Of(root, plan, convert.Outputs(root, tfvalue.Value(plan.Prior.Value)), news)).GetDetailedDiff()
-			var got []string
-			for _, path := range slices.Sorted(maps.Keys(detailed)) {
-				got = append(got, detailed[path].GetKind().String()+" "+path)
-			}
-			if got := cmp.Or(strings.Join(got, ", "), "nothing"); got != c.want {
+			if got := named(changesOf(t, c.prior, c.program, c.planned, c.replacedBy).Entries); got != c.want {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
 	}
+}
+
+func TestDriftHasThePositionsOfTheOutputsAndOnlyWhatAnUpdateWouldUndo(t *testing.T) {
+	for name, c := range map[string]struct{ earlier, read, program, planned, want string }{
+		"an element that went, which the program has elsewhere": {
+			earlier: `{"zone": ["a", "b", "c"]}`, read: `{"zone": ["b", "c"]}`, program: `{"zones": ["c", "b", "a"]}`, want: "ADD zones[0]",
+		},
+		"a computed value that no update would put back": {
+			earlier: `{"name": "a", "arn": "x"}`, read: `{"name": "b", "arn": "y"}`, program: `{"name": "a"}`,
+			planned: `{"name": "a", "arn": "y"}`, want: "UPDATE name",
+		},
+		"a computed value that one would, beside a requested one": {
+			earlier: `{"name": "a", "live": {"n": 1}}`, read: `{"name": "b", "live": {"n": 3}}`, program: `{"name": "a"}`,
+			planned: `{"name": "a", "live": {"n": 1}}`, want: "UPDATE live.n, UPDATE name",
+		},
+		"what an earlier refresh has found": {
+			earlier: `{"live": {"n": 3, "m": 1}}`, read: `{"live": {"n": 3, "m": 2}}`, program: `{}`,
+			planned: `{"live": {"n": 1, "m": 1}}`, want: "UPDATE live.m",
+		},
+		"a drift that makes another value change": {
+			earlier: `{"arn": "x"}`, read: `{"arn": "y"}`, program: `{}`, planned: `{"arn": "y", "live": "?"}`, want: "UPDATE arn",
+		},
+	} {
+		earlier := stateOf(t, c.earlier)
+		if got := named(changesOf(t, c.read, c.program, c.planned, nil).Drift(earlier, convert.Outputs(firewallShape, earlier))); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestAMessageGivesTheValuesThatTheProgramLacks(t *testing.T) {
+	long := strings.Repeat("x", 155)
+	for name, c := range map[string]struct{ prior, program, planned, want string }{
+		"keys of a map": {
+			prior: `{"all_tags": {"a": "1", "b": "2"}}`, planned: `{"all_tags": {"a": "9", "c": "3"}}`,
+			want: `~ allTags.a: "1" => "9"; - allTags.b: "2"; + allTags.c: "3"`,
+		},
+		"elements of a set": {
+			prior: `{"address": ["b", "c"]}`, planned: `{"address": ["a", "b", "c"]}`, want: `+ addresses[0]: "a"`,
+		},
+		"an unknown value": {prior: `{"arn": "x"}`, planned: `{"arn": "?"}`, want: `~ arn: "x" => [unknown]`},
+		"a list in a dynamic value, less its nulls": {
+			prior: `{"live": [{"a": 1, "b": null}]}`, planned: `{"live": [{"a": [true], "b": null}, {"a": 1, "b": "?"}]}`,
+			want: `+ live[0]: {a: [true]}`,
+		},
+		"beside a requested change, neither its copy nor an unknown value": {
+			prior: `{"name": "a", "arn": "x", "live": {"name": "a", "n": 3}}`, program: `{"name": "b"}`,
+			planned: `{"name": "b", "arn": "?", "live": {"name": "b", "n": 1}}`, want: `~ live.n: 3 => 1`,
+		},
+		"nothing that the CLI prints": {prior: `{"name": "a"}`, program: `{"name": "b"}`, planned: `{"name": "b"}`},
+		"not what takes a secret's place": {
+			prior: `{"all_tags": {"!": {"a": "1"}}}`, planned: `{"all_tags": {"b": "2"}}`, want: `~ allTags: [secret] => [secret]`,
+		},
+		"nor a new secret's keys": {
+			prior: `{"all_tags": {"a": "1"}}`, planned: `{"all_tags": {"!": {"b": "2"}}}`, want: `~ allTags: [secret] => [secret]`,
+		},
+		"nor a first value, which an option may make secret": {prior: `{}`, planned: `{"arn": "x"}`},
+		"a long value is masked before it is cut": {
+			prior: `{"arn": "x"}`, planned: `{"arn": "` + long + `hunter2"}`, want: `~ arn: "x" => "` + long + `[sec...`,
+		},
+	} {
+		outputs := func() *structpb.Value { return convert.Outputs(firewallShape, stateOf(t, c.planned)) }
+		lines := changesOf(t, c.prior, cmp.Or(c.program, "{}"), c.planned, nil).Unprinted(outputs, strings.NewReplacer("hunter2", "[secret]").Replace)
+		if got := strings.Join(lines, "; "); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+var firewallShape = shape.Of(firewallSchema)
+
+func stateOf(t *testing.T, text string) tfvalue.Value {
+	return convert.WithBlocks(firewallShape, st.Value(t, firewallSchema, text))
+}
+
+func changesOf(t *testing.T, prior, program, planned string, replacedBy tfvalue.Path) diff.Changes {
+	t.Helper()
+	news := st.Property(t, program)
+	config, problems := convert.Inputs(firewallShape, news)
+	if len(problems) > 0 {
+		t.Fatal(problems)
+	}
+	plan := &prc.Plan{Action: prc.Update}
+	plan.Prior.Value, plan.Config = normalize.Value(stateOf(t, prior)), normalize.Value(convert.WithBlocks(firewallShape, config))
+	if plan.InPlace = plan.Config; planned != "" {
+		plan.InPlace = normalize.Value(stateOf(t, planned))
+	}
+	if replacedBy != nil {
+		plan.Action, plan.ReplacedBy = prc.Replace, []tfvalue.Path{replacedBy}
+	}
+	return diff.Of(firewallShape, plan, convert.Outputs(firewallShape, tfvalue.Value(plan.Prior.Value)), news)
+}
+
+func named(entries []diff.Entry) string {
+	detailed := diff.Response(entries).GetDetailedDiff()
+	var names []string
+	for _, path := range slices.Sorted(maps.Keys(detailed)) {
+		names = append(names, detailed[path].GetKind().String()+" "+path)
+	}
+	return cmp.Or(strings.Join(names, ", "), "nothing")
 }

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -38,6 +40,8 @@ var changes = []struct{ name, before, after string }{
 	{"default-returns", `logging: {level: debug, bucket: logs}`, `logging: {bucket: logs}`},
 	{"replacement", `region: east, description: old`, `region: west, description: new`},
 	{"replacement-nested", `logging: {level: info, bucket: a}`, `logging: {level: info, bucket: b}`},
+	{"replacement-unknown", `region: abc`, `region: "${late.fingerprint}"`},
+	{"computed-key", `tags: {team: a}`, `tags: {team: a}, description: ` + unmanaged},
 	{"secret-changed", `password: open-sesame`, `password: new-sesame`},
 }
 
@@ -55,15 +59,29 @@ func TestPreviewsPrintTheGoldenFiles(t *testing.T) {
 	for _, change := range changes {
 		got := fmt.Sprintf("before: {%s}\nafter:  {%s}\n\n$ pulumi preview\n%s\n$ pulumi preview --diff\n%s",
 			change.before, change.after, summary(table, change.name), section(details, change.name))
-		path := filepath.Join("testdata", change.name+".golden")
-		if *update {
-			clitest.Check(t, os.WriteFile(path, []byte(got), 0o600))
-		}
-		want, err := os.ReadFile(path)
-		clitest.Check(t, err)
-		if got != strings.ReplaceAll(string(want), "\r\n", "\n") {
-			t.Errorf("%s is\n%s\nbut the CLI printed\n%s", path, want, got)
-		}
+		wantGolden(t, change.name, got)
+	}
+}
+
+func TestDriftInASetAndInAComputedMapPrintsItsGoldenFile(t *testing.T) {
+	t.Parallel()
+	stack := newStack(t)
+	stack.Up("resources:\n" + firewall("drift", "description: "+driftsInside+", tags: {team: a}, rules: [{port: 80}, {port: 443}, {port: 22}]"))
+	refreshed, previewed := stack.Run("refresh", "--skip-preview", "--diff").Stdout, stack.Run("preview", "--diff")
+	wantGolden(t, "drift", fmt.Sprintf("$ pulumi refresh --diff\n%s\n$ pulumi preview --diff\n%s%s",
+		section(refreshed, "drift"), previewed.Stderr, section(previewed.Stdout, "drift")))
+}
+
+func wantGolden(t *testing.T, name, got string) {
+	t.Helper()
+	path := filepath.Join("testdata", name+".golden")
+	if *update {
+		clitest.Check(t, os.WriteFile(path, []byte(got), 0o600))
+	}
+	want, err := os.ReadFile(path)
+	clitest.Check(t, err)
+	if got != strings.ReplaceAll(string(want), "\r\n", "\n") {
+		t.Errorf("%s is\n%s\nbut the CLI printed\n%s", path, want, got)
 	}
 }
 
@@ -122,8 +140,12 @@ func newStack(t *testing.T) *clitest.Stack {
 	return stack
 }
 
-// drifts is a description that is read back as another.
-const drifts = "drifts"
+// These descriptions have effects.
+const (
+	drifts       = "drifts"        // is read back as another
+	driftsInside = "drifts-inside" // has its rule for port 22 removed, and all_tags changed, by hand
+	unmanaged    = "unmanaged"     // changes the tag that the provider adds
+)
 
 func netProvider() *schema.Provider {
 	type fields = map[string]*schema.Schema
@@ -135,6 +157,7 @@ func netProvider() *schema.Provider {
 		"password":    {Type: schema.TypeString, Optional: true, Sensitive: true},
 		"fingerprint": {Type: schema.TypeString, Computed: true},
 		"tags":        {Type: schema.TypeMap, Optional: true, Elem: text},
+		"all_tags":    {Type: schema.TypeMap, Computed: true, Elem: text},
 		"servers":     {Type: schema.TypeList, Optional: true, Elem: text},
 		"zones":       {Type: schema.TypeSet, Optional: true, Elem: text},
 		"rule": {Type: schema.TypeSet, Optional: true, Elem: &schema.Resource{Schema: fields{
@@ -162,9 +185,19 @@ func netProvider() *schema.Provider {
 		if d.Get("description") == drifts {
 			err = errors.Join(err, d.Set("description", "changed by hand"))
 		}
+		if d.Get("description") == driftsInside {
+			err = errors.Join(err, d.Set("all_tags", map[string]any{"team": "a", "managed": "by hand"}),
+				d.Set("rule", []any{map[string]any{"port": 80, "protocol": "tcp"}, map[string]any{"port": 443, "protocol": "tcp"}}))
+		}
 		return diag.FromErr(err)
 	}
+	planAllTags := func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+		all := maps.Clone(d.Get("tags").(map[string]any))
+		all["managed"] = strconv.FormatBool(d.Get("description") != unmanaged)
+		return d.SetNew("all_tags", all)
+	}
 	return &schema.Provider{ResourcesMap: map[string]*schema.Resource{"net_firewall": {
-		Schema: attributes, CreateContext: write, UpdateContext: write, ReadContext: read, DeleteContext: schema.NoopContext,
+		Schema: attributes, CustomizeDiff: planAllTags,
+		CreateContext: write, UpdateContext: write, ReadContext: read, DeleteContext: schema.NoopContext,
 	}}}
 }

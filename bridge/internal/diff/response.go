@@ -34,7 +34,8 @@ func Response(entries []Entry) *pulumirpc.DiffResponse {
 		if e.Replaces {
 			e.Kind, resp.Replaces = replacing[e.Kind], append(resp.Replaces, e.Path[0].Key)
 		}
-		resp.DetailedDiff[e.Path.String()] = &pulumirpc.PropertyDiff{Kind: e.Kind}
+		// Beside the old outputs, the CLI would print all of a value that the program lacks as removed.
+		resp.DetailedDiff[e.Path.String()] = &pulumirpc.PropertyDiff{Kind: e.Kind, InputDiff: e.unprinted && prop.IsNull(e.news)}
 	}
 	slices.Sort(resp.Diffs)
 	slices.Sort(resp.Replaces)
@@ -58,6 +59,12 @@ func Reason(entries []Entry) string {
 		paths = append(paths[:most], fmt.Sprintf("and %d more", len(paths)-most))
 	}
 	return strings.Join(paths, ", ") + " cannot change in place"
+}
+
+// Uncertain reports whether each change that forces a replacement is to a value that is not known yet.
+func Uncertain(entries []Entry) bool {
+	return slices.ContainsFunc(entries, func(e Entry) bool { return e.Replaces }) &&
+		!slices.ContainsFunc(entries, func(e Entry) bool { return e.Replaces && !prop.IsUnknown(prop.Plain(e.news)) })
 }
 
 // Between returns the entry of a property whose two values are known to differ.

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"github.com/planbridge/planbridge/bridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
@@ -22,13 +24,10 @@ import (
 //
 // If an element has no such position, set adds nothing, and the set shows as changed whole.
 func (d *differ) set(s site) {
-	if s.node == nil {
-		return
-	}
-	program := convert.Elements(s.node, s.news)
+	program := listed(s.node, s.news)
 	gone, come := unshared(s.before.Elems(), s.after.Elems()), unshared(s.after.Elems(), s.before.Elems())
 	inProgram := positionsInProgram(program, s.after.Elems())
-	inOutputs := positionsInOutputs(convert.Elements(s.node, s.olds), s.before.Elems())
+	inOutputs := positionsInOutputs(listed(s.node, s.olds), s.before.Elems())
 
 	element := func(before, after int) site {
 		e := s.at(0)
@@ -41,7 +40,9 @@ func (d *differ) set(s site) {
 		}
 		return e
 	}
-	gone, come = withoutIncidental(s, gone, come, element)
+	if s.node != nil {
+		gone, come = withoutIncidental(s, gone, come, element)
+	}
 	if len(gone)+len(come) == 0 {
 		s.computed = true
 		d.add(s, kindUpdate)
@@ -72,6 +73,14 @@ func (d *differ) set(s site) {
 			d.element(e, before >= 0, after >= 0)
 		}
 	}
+}
+
+// listed returns a set's elements in the order of a property. The node is nil inside a dynamic value.
+func listed(set *shape.Node, v *structpb.Value) []tfvalue.Value {
+	if set == nil {
+		return convert.Untyped(v).Elems()
+	}
+	return convert.Elements(set, v)
 }
 
 // unshared returns the indices of the elements that others lacks.
@@ -139,10 +148,10 @@ func positionsInOutputs(outputs, elems []tfvalue.Value) []int {
 	return positions
 }
 
-// positionsOfEqual returns where each of elems is in listed, or -1, and the positions that are left.
-func positionsOfEqual(listed, elems []tfvalue.Value) (positions, left []int) {
-	at := make(map[string][]int, len(listed))
-	for i, v := range listed {
+// positionsOfEqual returns where each of elems is in list, or -1, and the positions that are left.
+func positionsOfEqual(list, elems []tfvalue.Value) (positions, left []int) {
+	at := make(map[string][]int, len(list))
+	for i, v := range list {
 		key := v.Key()
 		if len(at[key]) == 0 || v.HasUnknown() { // a repeat is no element of its own
 			at[key] = append(at[key], i)

@@ -103,11 +103,11 @@ func (e *Evidence) kindOfID(id string, configured []string) idKind {
 	const digits, longestPort = "0123456789", 5
 	words := strings.FieldsFunc(id, func(r rune) bool { return !isWordPart(r) })
 	madeUp := func(word string) bool {
-		return strings.ContainsAny(word, digits) && !slices.ContainsFunc(configured, func(text string) bool { return holdsWords(text, word) })
+		return strings.ContainsAny(word, digits) && !slices.ContainsFunc(configured, func(text string) bool { return HoldsWords(text, word) })
 	}
 	changesInside := func(text string) bool {
 		_, changes := e.changed[text]
-		return changes && !e.kept[text] && !isWeak(text) && holdsWords(id, text)
+		return changes && !e.kept[text] && !isWeak(text) && HoldsWords(id, text)
 	}
 	switch {
 	case len(words) == 0 || slices.Contains(configured, id) || len(id) <= longestPort && strings.Trim(id, digits) == "":

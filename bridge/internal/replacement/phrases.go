@@ -103,8 +103,8 @@ func sharedLength(a, b string) (n int) {
 	return n
 }
 
-// holdsWords reports whether part is in s, and is no piece of a longer word there.
-func holdsWords(s, part string) bool {
+// HoldsWords reports whether part is in s, and is no piece of a longer word there.
+func HoldsWords(s, part string) bool {
 	for from := 0; ; from++ {
 		i := strings.Index(s[from:], part)
 		if i < 0 {

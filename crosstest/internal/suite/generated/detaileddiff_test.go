@@ -168,6 +168,9 @@ func (a audit) value(p position) {
 	case p.field.Kind == Set && !p.field.Is.Any(Single):
 		a.set(p)
 	default:
+		if p.field.Kind == Dynamic {
+			p.before, p.after = withoutSharedEnd(p.before, p.after)
+		}
 		keys := slices.Concat(p.before.keys(), p.after.keys())
 		for _, e := range p.entries {
 			keys = append(keys, e.path[min(len(p.path), len(e.path)-1)])
@@ -177,6 +180,23 @@ func (a audit) value(p position) {
 			a.part(p, key)
 		}
 	}
+}
+
+// withoutSharedEnd drops the elements of two lists that have only shifted.
+func withoutSharedEnd(before, after *tree) (_, _ *tree) {
+	if before == nil || after == nil || before.leaf != "[" || after.leaf != "[" || len(before.parts) == len(after.parts) {
+		return before, after
+	}
+	before, after = &tree{leaf: "[", parts: maps.Clone(before.parts)}, &tree{leaf: "[", parts: maps.Clone(after.parts)}
+	start := 0
+	for start < len(before.parts) && before.at(start).String() == after.at(start).String() {
+		start++
+	}
+	for i, j := len(before.parts)-1, len(after.parts)-1; min(i, j) >= start && before.at(i).String() == after.at(j).String(); i, j = i-1, j-1 {
+		delete(before.parts, fmt.Sprint(i))
+		delete(after.parts, fmt.Sprint(j))
+	}
+	return before, after
 }
 
 // mayHide reports whether a field can change with no sign of it in the plan's JSON.
