@@ -11,7 +11,7 @@
 // provider that was added while it ran has the checksum "running:PID".
 //
 // Where the engine's version of a provider does not name its release, the provider's settings in the stack have a null
-// under the key "__release:RELEASE".
+// under the key "__release:RELEASE". With overrides or --takeover, they have another under "__overrides:DIGEST".
 //
 // A file's address and version are read from Terraform's folder layout, HOST/NAMESPACE/NAME/VERSION/PLATFORM, or
 // from a release's name, terraform-provider-NAME_v1.2.0. The defaults are hashicorp/NAME and 0.0.0.

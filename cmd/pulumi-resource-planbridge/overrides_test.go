@@ -70,7 +70,7 @@ func TestTheLockHoldsWhatOverridesHaveGiven(t *testing.T) {
 func TestOverridesTakeEffectOnlyWholeAndLiveOnInTheStack(t *testing.T) {
 	stack := newStack(t, newMirror(t))
 	stack.Env = append(stack.Env, "PET_OWNER=somebody")
-	file := write(t, filepath.Join(stack.Dir, petOverrides), "autoName: {separator: _}\n")
+	file := write(t, filepath.Join(stack.Dir, petOverrides), "autoName: {separator: _}\nrefreshBeforeUpdate: true\n")
 	write(t, filepath.Join(stack.Dir, "planbridge.pet.yml"), "")
 	wantOutput(t, stack.Run("package", "add", pluginName, petIn(t, t.TempDir(), feline)), "no package of this project reads planbridge.pet.yml")
 	edit(t, stack, `
@@ -110,7 +110,9 @@ resources:
   rex: {type: "pet:Hound"}
 `)
 	stack.KeepSecret("chip-2")
-	stack.WantChanges(stack.Run("up", "--skip-preview"), map[string]string{"tom": "update", "kit": clitest.DeleteFirst})
+	stack.WantChanges(stack.Run("up", "--skip-preview"), map[string]string{
+		"tom": "refresh update", "kit": "refresh " + clitest.DeleteFirst, "rex": "refresh", // by the stack's older overrides
+	})
 
 	stack.KeepSecret("chip-1")
 	for _, name := range []string{petOverrides, petLock, "sdks"} {

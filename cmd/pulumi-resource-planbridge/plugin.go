@@ -134,7 +134,7 @@ func (p *plugin) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (
 	}
 	resp, err := p.Server.CheckConfig(ctx, req)
 	if err == nil {
-		resp.Inputs = p.withRelease(resp.GetInputs())
+		resp.Inputs = p.withHidden(resp.GetInputs())
 	}
 	return resp, err
 }

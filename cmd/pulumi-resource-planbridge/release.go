@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,50 +14,71 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
+const versionKey = "version"
+
+// The engine hides a provider's old parameters from DiffConfig, so hidden settings stand for them. Each says all in its
+// key, and is null: the engine passes over nulls when it compares settings, so a stack gets its first with no update.
 const (
-	versionKey = "version"
-	// releasePrefix starts a hidden setting that names the provider's release where the engine's version does not. For an
-	// explicit provider in YAML, the engine puts the plugin's version there, and refuses any other from CheckConfig.
-	// The release is in the key, and the value is null: the engine passes over nulls when it compares settings, so a
-	// stack gets its first such setting with no update.
+	// releasePrefix names the provider's release where the engine's version does not. For an explicit provider in YAML,
+	// the engine puts the plugin's version there, and refuses any other from CheckConfig.
 	releasePrefix = "__release:"
+	// overridesPrefix starts a digest of the overrides. Unless a change of them is an update, an engine that has
+	// refreshed first goes on with the instance that has the old ones.
+	overridesPrefix = "__overrides:"
 )
 
-// withRelease returns checked settings with the hidden one, if they need it.
-func (p *plugin) withRelease(settings *structpb.Struct) *structpb.Struct {
-	if version := settings.GetFields()[versionKey].GetStringValue(); version == "" || version == p.chosen.release() {
-		return settings
+// overridesDigest is empty for a package that has the defaults.
+func (p parameters) overridesDigest() string {
+	if p.Overrides.IsZero() && !p.Takeover {
+		return ""
 	}
-	fields := maps.Clone(settings.GetFields())
-	fields[releasePrefix+p.chosen.release()] = structpb.NewNullValue()
+	saved, _ := p.Overrides.MarshalJSON() // it returns what it holds
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%t %s", p.Takeover, saved)))
+}
+
+// withHidden returns checked settings with the hidden ones that they need.
+func (p *plugin) withHidden(settings *structpb.Struct) *structpb.Struct {
+	fields := map[string]*structpb.Value{}
+	maps.Copy(fields, settings.GetFields())
+	if version := fields[versionKey].GetStringValue(); version != "" && version != p.chosen.release() {
+		fields[releasePrefix+p.chosen.release()] = structpb.NewNullValue()
+	}
+	if digest := p.chosen.overridesDigest(); digest != "" {
+		fields[overridesPrefix+digest] = structpb.NewNullValue()
+	}
 	return &structpb.Struct{Fields: fields}
 }
 
-// cutRelease takes the hidden setting out, and returns its release or "".
-func cutRelease(settings *structpb.Struct) (release string) {
+// cutHidden takes the hidden settings out, and returns what they say.
+func cutHidden(settings *structpb.Struct) (release, overrides string) {
 	for key := range settings.GetFields() {
-		if rest, ok := strings.CutPrefix(key, releasePrefix); ok {
-			release = rest
-			delete(settings.GetFields(), key)
+		for prefix, into := range map[string]*string{releasePrefix: &release, overridesPrefix: &overrides} {
+			if rest, ok := strings.CutPrefix(key, prefix); ok {
+				*into = rest
+				delete(settings.GetFields(), key)
+			}
 		}
 	}
-	return release
+	return release, overrides
 }
 
-// DiffConfig makes an update of another release, which the bridge cannot see.
+// DiffConfig makes an update of another release or other overrides, which the bridge cannot see.
 func (p *plugin) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
 	req = proto.CloneOf(req)
-	cutRelease(req.GetOlds())
-	cutRelease(req.GetNews())
-	before, now := cutRelease(req.GetOldInputs()), p.chosen.release()
+	cutHidden(req.GetOlds())
+	cutHidden(req.GetNews())
+	release, overrides := cutHidden(req.GetOldInputs())
 	resp, err := p.Server.DiffConfig(ctx, req)
-	if err != nil || before == "" || before == now {
-		return resp, err
+	if err != nil {
+		return nil, err
 	}
-	if !slices.Contains(resp.GetDiffs(), versionKey) {
-		p.tell(fmt.Sprintf("the provider %s changes from %s to %s", p.chosen.Name, before, now))
+	upgrades := release != "" && release != p.chosen.release()
+	if upgrades && !slices.Contains(resp.GetDiffs(), versionKey) {
+		p.tell(fmt.Sprintf("the provider %s changes from %s to %s", p.chosen.Name, release, p.chosen.release()))
 	}
-	resp.Changes = pulumirpc.DiffResponse_DIFF_SOME
+	if upgrades || overrides != p.chosen.overridesDigest() {
+		resp.Changes = pulumirpc.DiffResponse_DIFF_SOME
+	}
 	return resp, nil
 }
 
