@@ -10,7 +10,7 @@ import (
 	"github.com/planbridge/planbridge/tools/bench/side"
 )
 
-// The peer and OpenStack are left out, since they take minutes to build.
+// pulumi-terraform-bridge and OpenStack are left out, since they take minutes to build.
 func TestEveryWorkloadGivesTheRightAnswersAtASmallSize(t *testing.T) {
 	var out strings.Builder
 	err := run([]string{
@@ -28,6 +28,19 @@ func TestEveryWorkloadGivesTheRightAnswersAtASmallSize(t *testing.T) {
 	for _, shown := range []*table{growth, starting, memory, stackFiles, previews} {
 		if !strings.Contains(out.String(), "| "+shown.title+" | planbridge |") {
 			t.Errorf("there is no table %q in\n%s", shown.title, &out)
+		}
+	}
+}
+
+func TestTerraformIsMeasuredBesideTheNoCodePlugin(t *testing.T) {
+	var out strings.Builder
+	err := run([]string{"-rows", "terraform/strings|import/fields", "-sides", "planbridge,terraform", "-rounds", "1", "-shrink", "200"}, &out, io.Discard)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, title := range []string{"up of 1,000 strings: CPU", "preview of 1,000 strings: CPU", "500 fields: from the start to the plan"} {
+		if !regexp.MustCompile(`(?m)^\| ` + title + `( \| [\d.]+ .?s){2} \| [\d.]+× \|$`).MatchString(out.String()) {
+			t.Errorf("there is no complete line %q in\n%s", title, &out)
 		}
 	}
 }
@@ -52,7 +65,7 @@ func TestTheReportGivesMediansSpreadAndRatios(t *testing.T) {
 	r.add(unchangedCalls, "large", timeUnit, samples{side.Planbridge: {0.25}, side.Peer: {2}})
 	var out strings.Builder
 	r.print(&out)
-	const want = `| Check + Diff | planbridge | peer | peer ÷ planbridge |
+	const want = `| Check + Diff | planbridge | pulumi-terraform-bridge | pulumi-terraform-bridge ÷ planbridge |
 |---|--:|--:|--:|
 | small | 1.00 ms ±10% | 2.00 ms | 2.00× |
 | large | 250 ms | 2.00 s | 8.00× |
@@ -67,7 +80,8 @@ func TestTheReportGivesMediansSpreadAndRatios(t *testing.T) {
 func TestAMistakenFlagIsNamed(t *testing.T) {
 	for args, want := range map[string]string{
 		"-rows nothing": "matches no row", "-rows (": "missing closing", "-sides them": `"them" is not a side`,
-		"-rounds 0": "at least 1", "flat": `unexpected argument "flat"`,
+		"-rounds 0": "at least 1", "-sides peer,pulumi-terraform-bridge": "given twice", "-sides before": "needs a commit",
+		"flat": `unexpected argument "flat"`,
 	} {
 		if err := run(strings.Fields(args), io.Discard, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", args, err, want)

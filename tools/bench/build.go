@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/planbridge/planbridge/tools/bench/side"
 )
@@ -24,14 +25,19 @@ type builder struct {
 // A target is a main package. Its executable is named by the last part of name.
 type target struct {
 	name, module, pkg string
-	// generated lists the providers whose schemas the peer's generator must write for it.
+	// generated lists the providers whose schemas pulumi-terraform-bridge's generator must write for it.
 	generated []string
 }
 
 var (
 	ourOpenStack  = target{name: "example/pulumi-resource-openstack", module: "examples/openstack", pkg: "./pulumi-resource-openstack"}
 	peerOpenStack = target{"peer/pulumi-resource-openstack", "tools/upstreambridge", "./bench/openstack", []string{"openstack"}}
-	peerGenerator = target{name: "peer/generate", module: "tools/upstreambridge", pkg: "./bench/generate"}
+	ourNoCode     = target{name: "pulumi-resource-planbridge", module: ".", pkg: "./cmd/pulumi-resource-planbridge"}
+	peerNoCode    = target{
+		name: "peer/pulumi-resource-terraform-provider", module: "tools/upstreambridge", pkg: "github.com/pulumi/pulumi-terraform-bridge/v3/dynamic",
+	}
+	fieldsProvider = target{name: "terraform-provider-fields", module: "tools/bench", pkg: "./plugins/fields"}
+	peerGenerator  = target{name: "peer/generate", module: "tools/upstreambridge", pkg: "./bench/generate"}
 )
 
 // targetOf returns the plugin that serves a provider as a side.
@@ -69,6 +75,41 @@ func (b *builder) executable(t target) (string, error) {
 		return "", err
 	}
 	return path, runQuietly(cmd)
+}
+
+// noCodeOf builds the no-code plugin of a commit, from a copy of its files.
+func (b *builder) noCodeOf(commit string) (string, error) {
+	resolve := exec.Command("git", "rev-parse", "--verify", "--quiet", "--end-of-options", commit+"^{commit}")
+	resolve.Dir = b.root
+	hash, err := resolve.Output()
+	if err != nil {
+		return "", fmt.Errorf("-before: the repository has no commit %q", commit)
+	}
+	name := strings.TrimSpace(string(hash))
+	folder := filepath.Join(b.out, name)
+	path := filepath.Join(folder, ourNoCode.name)
+	if _, err := os.Stat(path); err == nil {
+		return path, nil
+	}
+	source, archive := filepath.Join(folder, "source"), filepath.Join(folder, "source.tar")
+	defer os.RemoveAll(source)
+	defer os.Remove(archive)
+	if err := os.MkdirAll(source, 0o755); err != nil {
+		return "", err
+	}
+	build, err := b.command(ourNoCode, path)
+	if err != nil {
+		return "", err
+	}
+	build.Dir = source
+	for _, cmd := range []*exec.Cmd{
+		exec.Command("git", "-C", b.root, "archive", "--output", archive, name), exec.Command("tar", "-xf", archive, "-C", source), build,
+	} {
+		if err := runQuietly(cmd); err != nil {
+			return "", err
+		}
+	}
+	return path, nil
 }
 
 // command builds without symbols, as released providers are.
@@ -142,7 +183,7 @@ func (b *bench) size() error {
 	})
 }
 
-// coldBuild builds OpenStack's provider with an empty build cache. The peer's generation step is not counted.
+// coldBuild builds OpenStack's provider with an empty build cache. pulumi-terraform-bridge's generation step is not counted.
 func (b *bench) coldBuild() error {
 	cpu := samples{}
 	b.report.add(shipping, "OpenStack: cold build, CPU", timeUnit, cpu)

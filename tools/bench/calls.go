@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -20,6 +19,8 @@ type load struct {
 	batch int
 	// tenth names the load that has a tenth of the size.
 	tenth string
+	// rounds is zero for a cheap load.
+	rounds int
 }
 
 func fixed(program func() workload.Program) func(int) workload.Program {
@@ -30,7 +31,7 @@ var loads = []load{
 	{name: "flat", title: "20 flat fields", program: fixed(workload.Flat), batch: 300},
 	{name: "nested", title: "sets four deep", program: workload.Nested, size: 3, batch: 1},
 	{name: "set100", title: "set of 100", program: workload.Set, size: 100, batch: 3},
-	{name: "set1000", title: "set of 1,000", program: workload.Set, size: 1000, batch: 1, tenth: "set100"},
+	{name: "set1000", title: "set of 1,000", program: workload.Set, size: 1000, batch: 1, tenth: "set100", rounds: costly},
 	{name: "map1000", title: "map of 1,000", program: workload.Map, size: 1000, batch: 9},
 	{name: "map10000", title: "map of 10,000", program: workload.Map, size: 10000, batch: 1, tenth: "map1000"},
 	{name: "string", title: "10 MB string", program: workload.String, size: 10_000_000, batch: 1},
@@ -50,7 +51,7 @@ var operations = []operation{{unchangedCalls, (*driver).unchanged, 1}, {lifecycl
 
 func callRows() (rows []row) {
 	for _, l := range loads {
-		rows = append(rows, row{"calls/" + l.name, func(b *bench) error { return b.calls(l) }})
+		rows = append(rows, row{"calls/" + l.name, func(b *bench) error { return b.calls(l) }, cmp.Or(l.rounds, cheap)})
 	}
 	return rows
 }
@@ -59,25 +60,21 @@ func callRows() (rows []row) {
 func (b *bench) calls(l load) error {
 	program := l.program(b.shrunk(l.size))
 	drivers := map[side.Side]*driver{}
-	for _, s := range b.sides {
+	for _, s := range b.plugged() {
 		var settings workload.Inputs
 		if providerOf(program) == "openstack" {
 			cloud := newKeystone()
 			defer cloud.Close()
 			settings = cloud.settings()
 		}
-		profile, err := b.profileSetting(l.name, s)
+		p, err := b.serve(s, providerOf(program), settings, b.profileSetting(l.name, s))
 		if err != nil {
-			return err
-		}
-		p, err := b.serve(s, providerOf(program), settings, profile)
-		if err != nil {
-			return fmt.Errorf("%s: %w", s, err)
+			return fmt.Errorf("%s: %w", s.Title(), err)
 		}
 		defer p.stop()
 		drivers[s] = newDriver(p, program)
 	}
-	if err := each(b.sides, func(s side.Side) error { return drivers[s].prepare() }); err != nil {
+	if err := each(b.plugged(), func(s side.Side) error { return drivers[s].prepare() }); err != nil {
 		return err
 	}
 	for _, op := range operations {
@@ -93,19 +90,19 @@ func (b *bench) calls(l load) error {
 	return nil
 }
 
-func (b *bench) profileSetting(name string, s side.Side) (string, error) {
+func (b *bench) profileSetting(name string, s side.Side) string {
 	if b.profiles == "" {
-		return side.ProfileVariable + "=", nil
+		return side.ProfileVariable + "="
 	}
-	return side.ProfileVariable + "=" + filepath.Join(b.profiles, name+"-"+string(s)+".pprof"), os.MkdirAll(b.profiles, 0o755)
+	return side.ProfileVariable + "=" + filepath.Join(b.profiles, name+"-"+string(s)+".pprof")
 }
 
 func (b *bench) operate(l load, op operation, drivers map[side.Side]*driver) error {
-	if err := each(b.sides, func(s side.Side) error { return op.run(drivers[s]) }); err != nil { // to warm up and record
+	if err := each(b.plugged(), func(s side.Side) error { return op.run(drivers[s]) }); err != nil { // to warm up and record
 		return err
 	}
 	cpu, allocated, batch := samples{}, samples{}, b.shrunk(l.batch/op.weight)
-	err := b.interleave(b.sides, func(s side.Side) error {
+	err := b.interleave(b.plugged(), func(s side.Side) error {
 		d, measure := drivers[s], drivers[s].measureBatch
 		if s == side.Own {
 			measure = d.alsoAllocated(allocated)
@@ -188,7 +185,7 @@ func (b *bench) resources() error {
 	var cpu, peak [2]samples
 	for i, n := range []int{100, 1000} {
 		cpu[i], peak[i] = samples{}, samples{}
-		if err := b.interleave(b.sides, func(s side.Side) error {
+		if err := b.interleave(b.plugged(), func(s side.Side) error {
 			p, err := b.serve(s, "bench", nil)
 			if err != nil {
 				return err

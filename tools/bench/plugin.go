@@ -102,6 +102,14 @@ func (b *bench) serve(s side.Side, provider string, settings workload.Inputs, en
 	if err != nil {
 		return nil, err
 	}
+	if err := p.configure(provider, settings); err != nil {
+		p.stop()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *plugin) configure(provider string, settings workload.Inputs) error {
 	urn := urnOf("pulumi:providers:"+provider, "default")
 	checked, err := p.CheckConfig(ctx, &pulumirpc.CheckRequest{Urn: urn, News: toStruct(settings)})
 	if err = cmp.Or(err, failureOf(checked)); err == nil {
@@ -109,11 +117,7 @@ func (b *bench) serve(s side.Side, provider string, settings workload.Inputs, en
 			Urn: &urn, Args: checked.GetInputs(), AcceptSecrets: true, AcceptResources: true, SendsOldInputs: true, SendsOldInputsToDelete: true,
 		})
 	}
-	if err != nil {
-		p.stop()
-		return nil, err
-	}
-	return p, nil
+	return err
 }
 
 func (p *plugin) stop() {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,8 +22,9 @@ func cpuOf(pid int) (float64, error) {
 }
 
 var (
-	peakLine   = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
-	parentLine = regexp.MustCompile(`PPid:\s*(\d+)`)
+	peakLine     = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+	residentLine = regexp.MustCompile(`VmRSS:\s*(\d+) kB`)
+	parentLine   = regexp.MustCompile(`PPid:\s*(\d+)`)
 )
 
 // statusOf returns a number from a process's status, or zero if it is gone.
@@ -40,14 +40,63 @@ func statusOf(pid int, line *regexp.Regexp) (n int) {
 // rusage is no use, since that starts from its parent's.
 func peakOf(pid int) float64 { return float64(statusOf(pid, peakLine)) * 1024 }
 
+// A role is the part that a process plays.
+type role int
+
+const (
+	// theCLI is Pulumi's engine, or Terraform itself.
+	theCLI role = iota
+	theHost
+	thePlugin
+	theProvider
+	roles
+)
+
+func roleOf(pid int) role {
+	path, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
+	for r, prefix := range map[role]string{theHost: "pulumi-language-", thePlugin: "pulumi-resource-", theProvider: "terraform-provider-"} {
+		if strings.HasPrefix(filepath.Base(path), prefix) {
+			return r
+		}
+	}
+	return theCLI
+}
+
 // usage is what a tree of processes used.
 type usage struct {
 	cpu float64
-	// pluginCPU is the share of the resource plugins, as last seen.
-	pluginCPU float64
-	// peak is the sum of the processes' peaks, and pluginPeak the highest of a resource plugin.
-	peak, pluginPeak float64
+	// cpuOf has the share of each role, as last seen.
+	cpuOf [roles]float64
+	// peak is the sum of the processes' peaks, and peakOf the highest of each role.
+	peak   float64
+	peakOf [roles]float64
+	// atOnce is the most that the processes were seen to hold at one time.
+	atOnce float64
 }
+
+// A sighting is the latest look at a process.
+type sighting struct {
+	role      role
+	cpu, peak float64
+}
+
+// sightings are by process.
+type sightings map[int]sighting
+
+// look notes the processes, and returns the bytes that they hold now.
+func (seen sightings) look(pids []int) (resident float64) {
+	for _, pid := range pids {
+		// Until its exec a child shows its parent's memory, so the name is read first and the latest peak counts.
+		role, peak := roleOf(pid), peakOf(pid)
+		resident += float64(statusOf(pid, residentLine)) * 1024
+		if cpu, err := cpuOf(pid); err == nil && peak > 0 { // else it is gone
+			seen[pid] = sighting{role, cpu, peak}
+		}
+	}
+	return resident
+}
+
+const lookInterval = 20 * time.Millisecond
 
 // measureTree measures all processes that run starts, also those that outlive their parents, which it
 // ends. No other child may be running.
@@ -58,19 +107,11 @@ func measureTree(run func() error) (usage, error) {
 	go func() { done <- run() }()
 
 	var used usage
-	t, peaks, pluginCPU := tree{}, map[int]float64{}, map[int]float64{}
+	t, seen := tree{}, sightings{}
 	for {
-		for _, pid := range t.descendants() {
-			// Until its exec a child shows its parent's memory, so the name is read first and the latest peak counts.
-			path, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
-			if peaks[pid] = cmp.Or(peakOf(pid), peaks[pid]); strings.HasPrefix(filepath.Base(path), "pulumi-resource-") {
-				used.pluginPeak = max(used.pluginPeak, peaks[pid])
-				seconds, _ := cpuOf(pid) // zero if it is gone
-				pluginCPU[pid] = max(pluginCPU[pid], seconds)
-			}
-		}
+		used.atOnce = max(used.atOnce, seen.look(t.descendants()))
 		select {
-		case <-time.After(50 * time.Millisecond):
+		case <-time.After(lookInterval):
 		case err := <-done:
 			for _, pid := range t.descendants() {
 				_ = unix.Kill(pid, unix.SIGKILL) // it may have ended by itself
@@ -78,12 +119,23 @@ func measureTree(run func() error) (usage, error) {
 			reapAll()
 			_ = unix.Getrusage(unix.RUSAGE_CHILDREN, &after)
 			used.cpu = time.Duration(after.Utime.Nano() + after.Stime.Nano() - before.Utime.Nano() - before.Stime.Nano()).Seconds()
-			for pid, peak := range peaks {
-				used.peak, used.pluginCPU = used.peak+peak, used.pluginCPU+pluginCPU[pid]
+			for _, last := range seen {
+				used.peak += last.peak
+				used.cpuOf[last.role] += last.cpu
+				used.peakOf[last.role] = max(used.peakOf[last.role], last.peak)
 			}
 			return used, err
 		}
 	}
+}
+
+// cpuSoFar returns the CPU time of all descendants that are running.
+func cpuSoFar() (total float64) {
+	for _, pid := range (tree{}).descendants() {
+		seconds, _ := cpuOf(pid) // zero if it is gone
+		total += seconds
+	}
+	return total
 }
 
 func reapAll() {

@@ -82,6 +82,9 @@ var (
 	shareOfPeer = ratio{side.Planbridge, side.Peer}
 	overFloor   = ratio{side.Planbridge, side.Floor}
 	bestCase    = ratio{side.Peer, side.Floor}
+
+	shareOfTerraform = ratio{side.Planbridge, side.Terraform}
+	gain             = ratio{side.Before, side.Planbridge}
 )
 
 type table struct {
@@ -101,8 +104,10 @@ var (
 	previews       = &table{title: "No-change preview, CPU with the engine", ratios: []ratio{shareOfPeer, overFloor}}
 	shipping       = &table{title: "Shipping", ratios: []ratio{shareOfPeer}}
 	aws            = &table{title: "The AWS executable", ratios: []ratio{timesFaster}}
+	terraform      = &table{title: "Beside Terraform", ratios: []ratio{shareOfTerraform, gain}}
+	imports        = &table{title: "Import, CPU", ratios: []ratio{shareOfTerraform, gain, overFloor}}
 
-	tables = []*table{unchangedCalls, lifecycleCalls, growth, starting, memory, stackFiles, previews, shipping, aws}
+	tables = []*table{unchangedCalls, lifecycleCalls, growth, starting, memory, stackFiles, previews, shipping, aws, terraform, imports}
 )
 
 type line struct {
@@ -120,6 +125,16 @@ type report struct {
 
 func (r *report) add(t *table, title string, u unit, m samples) {
 	r.lines = append(r.lines, line{t, title, u, m})
+}
+
+// note adds a sample to a line, which it begins if need be.
+func (r *report) note(t *table, title string, u unit, s side.Side, value float64) {
+	i := slices.IndexFunc(r.lines, func(l line) bool { return l.table == t && l.title == title })
+	if i < 0 {
+		i = len(r.lines)
+		r.add(t, title, u, samples{})
+	}
+	r.lines[i].samples.add(s, value)
 }
 
 func (r *report) addGrowth(l load, operation *table, cpu, allocated samples) {
@@ -158,7 +173,7 @@ func (t *table) columns(lines []line) (columns [][]string) {
 	}
 	add(t.title, func(l line) string { return l.title }, "geometric mean")
 	for _, s := range allSides {
-		add(string(s), func(l line) string { return l.samples.cell(s, l.unit) }, "")
+		add(s.Title(), func(l line) string { return l.samples.cell(s, l.unit) }, "")
 	}
 	for _, r := range t.ratios {
 		of := func(l line) float64 { return l.samples.median(r.of) / l.samples.median(r.to) }
@@ -166,7 +181,7 @@ func (t *table) columns(lines []line) (columns [][]string) {
 		for _, l := range lines {
 			product *= of(l)
 		}
-		add(fmt.Sprint(r.of, " ÷ ", r.to), func(l line) string { return factorUnit.format(of(l)) },
+		add(fmt.Sprint(r.of.Title(), " ÷ ", r.to.Title()), func(l line) string { return factorUnit.format(of(l)) },
 			factorUnit.format(math.Pow(product, 1/float64(len(lines)))))
 	}
 	return columns

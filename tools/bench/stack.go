@@ -20,9 +20,9 @@ func stackRows() []row {
 	return []row{
 		{"stack/flat", func(b *bench) error {
 			return b.withStacks("1,000 flat resources", workload.Flat(), b.shrunk(1000), b.preview)
-		}},
-		{"stack/set", weigh("5 sets of 100", workload.Set(100), 5)},
-		{"stack/nested", weigh("5 sets four deep", workload.Nested(3), 5)},
+		}, costly},
+		{"stack/set", weigh("5 sets of 100", workload.Set(100), 5), once},
+		{"stack/nested", weigh("5 sets four deep", workload.Nested(3), 5), once},
 	}
 }
 
@@ -57,7 +57,7 @@ func (b *bench) withStacks(title string, program workload.Program, count int, us
 		}
 		stack.Env = append(stack.Env, "PULUMI_SKIP_CHECKPOINTS=true") // or the whole file is written after every step
 		if _, err := measureTree(func() error { return runCLI(stack, fmt.Sprint(count+1, " created"), "up", "--skip-preview") }); err != nil {
-			return fmt.Errorf("%s: %w", s, err)
+			return fmt.Errorf("%s: %w", s.Title(), err)
 		}
 		file, err := os.Stat(stack.StatePath())
 		if err != nil {
@@ -87,8 +87,11 @@ func runCLI(stack *pulumicli.Stack, want string, args ...string) error {
 	return err
 }
 
-// previewCommand is an alias, under which pulumicli asks for no event log. Users have none.
-const previewCommand = "pre"
+// These are aliases, under which pulumicli asks for no event log. Users have none.
+const (
+	previewCommand = "pre"
+	upCommand      = "update"
+)
 
 // preview measures a preview with no changes: the engine, the YAML host and the plugin together.
 func (b *bench) preview(deployed stacks, count int) error {
@@ -107,7 +110,7 @@ func (b *bench) preview(deployed stacks, count int) error {
 			return runCLI(deployed[s], fmt.Sprint(count+1, " unchanged"), previewCommand, "--expect-no-changes")
 		})
 		if cpu.add(s, used.cpu); s != side.Floor {
-			peak.add(s, used.pluginPeak)
+			peak.add(s, used.peakOf[thePlugin])
 		}
 		return err
 	})

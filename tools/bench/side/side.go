@@ -19,18 +19,34 @@ type Side string
 // The sides.
 const (
 	Planbridge Side = "planbridge"
-	// Peer is pulumi-terraform-bridge, whose plugins are in the module peer.
+	// Peer is pulumi-terraform-bridge, whose plugins are in tools/upstreambridge.
 	Peer Side = "peer"
 	// Floor makes Terraform's calls to the SDK, and converts nothing in either direction.
 	Floor Side = "floor"
 	// Own is planbridge over an SDK that answers from memory.
 	Own Side = "own"
+	// Terraform is its own CLI in the place of the engine and a bridge.
+	Terraform Side = "terraform"
+	// Before is the no-code plugin of an earlier commit.
+	Before Side = "before"
 )
+
+// Title is what the tables call a side.
+func (s Side) Title() string {
+	switch s {
+	case Peer:
+		return "pulumi-terraform-bridge"
+	case Terraform:
+		return "Terraform"
+	}
+	return string(s)
+}
 
 // What the benchmark tells a plugin, by environment variable, and hears from it, by gRPC trailer.
 const (
 	Variable         = "BENCH_SIDE"
 	ProfileVariable  = "BENCH_PROFILE"
+	FieldsVariable   = "BENCH_FIELDS"
 	AllocatedTrailer = "allocated-bytes"
 )
 
