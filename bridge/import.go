@@ -1,8 +1,6 @@
 package bridge
 
 import (
-	"sync"
-
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -87,8 +85,8 @@ func (c *resourceCall) minimalInputs(object prc.Object) *structpb.Struct {
 	return convert.AsInputs(c.root, config).GetStructValue()
 }
 
-// tryInputs counts the faults of inputs that no user wrote, so it shows no message about them. It plans
-// them too, unless they have more faults than tolerated: providers count on validation.
+// tryInputs counts the faults of inputs that no user wrote, so it shows no message about them. It offers
+// plans too, unless they have more faults than tolerated: providers count on validation.
 func (c *resourceCall) tryInputs(object prc.Object, fields prop.Fields, tolerated int) importinputs.Trial {
 	in, problems, err := c.readInputs(convert.StoredInputs, fields)
 	if err == nil {
@@ -97,21 +95,20 @@ func (c *resourceCall) tryInputs(object prc.Object, fields prop.Fields, tolerate
 	trial := importinputs.Trial{Faults: len(problems) + len(diag.Of(err))}
 	if trial.Faults <= tolerated {
 		object.Tainted = false
-		trial.Plan, _ = c.resource.Plan(c.quiet(), prc.Change{Prior: object, Config: normalize.Value(in.config), Adjust: c.onPlan()})
-		trial.Create = sync.OnceValue(func() tfvalue.Value { return c.tryCreate(in.config) })
+		trial.Update = func() *prc.Plan { return c.tryPlan(object, in.config) }
+		trial.Create = func() *prc.Plan {
+			// A required value that could not be read is unknown, as the user will supply it.
+			sound, _ := ask.CheckConfig(c.root.Schema, in.config)
+			return c.tryPlan(prc.Object{}, sound)
+		}
 	}
 	return trial
 }
 
-// tryCreate returns the planned state of a new object, or null. A required value that could not be read
-// is unknown, as the user will supply it.
-func (c *resourceCall) tryCreate(config tfvalue.Value) tfvalue.Value {
-	sound, _ := ask.CheckConfig(c.root.Schema, config)
-	plan, err := c.resource.Plan(c.quiet(), prc.Change{Config: normalize.Value(sound), Adjust: c.onPlan()})
-	if err != nil {
-		return tfvalue.Null()
-	}
-	return valueOf(plan.Planned)
+// tryPlan returns nil if the plan fails.
+func (c *resourceCall) tryPlan(prior prc.Object, config tfvalue.Value) *prc.Plan {
+	plan, _ := c.resource.Plan(c.quiet(), prc.Change{Prior: prior, Config: normalize.Value(config), Adjust: c.onPlan()})
+	return plan
 }
 
 // find runs the importer. A `get` with lookup values can do without one, as those may be all that a

@@ -70,8 +70,10 @@ func (c *resourceCall) driftedInputs(stored *structpb.Struct, before, after prc.
 		return c.tryInputs(after, fields, tolerated)
 	}
 	asStored := try(stored, 0)
-	if asStored.Plan != nil {
-		drift.Planned = tfvalue.Value(asStored.Plan.InPlace)
+	if asStored.Update != nil {
+		if plan := asStored.Update(); plan != nil {
+			drift.Planned = tfvalue.Value(plan.InPlace)
+		}
 	}
 	// Under ignoreChanges the engine has Check validate these in place of the program's own.
 	drifted := importinputs.Drift(c.root, stored, drift)

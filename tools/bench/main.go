@@ -1,5 +1,3 @@
-// Bench measures planbridge beside Terraform, pulumi-terraform-bridge and the floor, and prints Markdown tables.
-// Run it in its own folder, on Linux. docs/results.md explains the rows.
 package main
 
 import (

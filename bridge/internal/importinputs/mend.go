@@ -10,25 +10,25 @@ import (
 
 // mendFaults gives up values for a valid configuration: first those that only a create would miss.
 func (s *search) mendFaults() {
-	if s.best.Faults == 0 {
+	if s.best.faults == 0 {
 		return
 	}
 	s.sweep(1, func(field *shape.Node, _ []tfvalue.Value, trial func() attempt) bool {
-		return s.best.Faults > 0 && (trial().Plan != nil || field.Schema.Computed) && trial().changes <= s.best.changes
+		return s.best.faults > 0 && (trial().update() != nil || field.Schema.Computed) && trial().changes() <= s.best.changes()
 	})
 	// A program that does not validate is of less use than one that plans a change. But what only lacks a
 	// value, such as a password, is for the user to complete and not for an update to remove.
-	if s.best.Faults == 0 || s.lacksOnlySecrets() {
+	if s.best.faults == 0 || s.lacksOnlySecrets() {
 		return
 	}
 	s.sweep(1, func(field *shape.Node, dropped []tfvalue.Value, _ func() attempt) bool {
-		return s.best.Faults > 0 && !slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return lacksRequired(field, v) })
+		return s.best.faults > 0 && !slices.ContainsFunc(dropped, func(v tfvalue.Value) bool { return lacksRequired(field, v) })
 	})
 }
 
 // lacksOnlySecrets reports whether some of the secrets that are not set would mend every fault.
 func (s *search) lacksOnlySecrets() bool {
-	config, faults := s.best.config, s.best.Faults
+	config, faults := s.best.config, s.best.faults
 	s.root.Each(func(_ string, secret *shape.Node) {
 		if faults == 0 || !secret.Secret {
 			return
@@ -46,24 +46,24 @@ func (s *search) lacksOnlySecrets() bool {
 
 // mendChanges gives up values that only a create would miss, for a plan with fewer changes.
 func (s *search) mendChanges() {
-	if s.best.changes == 0 {
+	if s.best.changes() == 0 {
 		return
 	}
 	// One value at a time comes first, so that the other elements keep theirs.
 	for _, atOnce := range []bool{false, true} {
 		s.sweep(0, func(field *shape.Node, dropped []tfvalue.Value, trial func() attempt) bool {
-			return s.best.changes > 0 && s.needed[field] && len(dropped) > 1 == atOnce && trial().changes < s.best.changes
+			return s.best.changes() > 0 && s.needed[field] && len(dropped) > 1 == atOnce && trial().changes() < s.best.changes()
 		})
 	}
-	if s.best.changes > 0 { // it can take several at once
-		s.giveUpFewest(func(next attempt) bool { return next.changes < s.best.changes })
+	if s.best.changes() > 0 { // it can take several at once
+		s.giveUpFewest(func(next attempt) bool { return next.changes() < s.best.changes() })
 	}
 }
 
 // mendCreate gives up the values that a create refuses, such as a status.
 func (s *search) mendCreate() {
 	if s.best.unsure() == nil {
-		s.giveUpFewest(func(next attempt) bool { return next.changes <= s.best.changes && next.unsure() != nil })
+		s.giveUpFewest(func(next attempt) bool { return next.changes() <= s.best.changes() && next.unsure() != nil })
 	}
 }
 
@@ -78,8 +78,8 @@ func (s *search) giveUpFewest(helps func(attempt) bool) {
 	if config().Equal(s.best.config) {
 		return
 	}
-	least := s.attempt(config(), s.best.Faults)
-	if least.Faults > s.best.Faults || !helps(least) {
+	least := s.attempt(config(), s.best.faults)
+	if least.faults > s.best.faults || !helps(least) {
 		return
 	}
 	fields, _ := s.optionalFields()
@@ -88,7 +88,7 @@ func (s *search) giveUpFewest(helps func(attempt) bool) {
 			continue
 		}
 		givenUp[field] = false
-		if next := s.attempt(config(), least.Faults); next.changes <= least.changes && helps(next) {
+		if next := s.attempt(config(), least.faults); next.changes() <= least.changes() && helps(next) {
 			least = next
 		} else {
 			givenUp[field] = true

@@ -23,7 +23,7 @@ func (s *search) start(config tfvalue.Value) attempt {
 			literal := asLiteral(s.state.At(j))
 			next := s.attempt(config.With(twin.Schema.Name, tfvalue.Null()).
 				With(document.Schema.Name, tfvalue.Dynamic(literal.ImpliedType(), literal).WithSecret(s.state.At(j).IsSecret())), 0)
-			if next.unsure() != nil && isForetold(s.state.At(j), next.Create().At(j)) {
+			if next.unsure() != nil && isForetold(s.state.At(j), plannedBy(next.create()).At(j)) {
 				return next
 			}
 		}

@@ -16,7 +16,7 @@ const (
 	screenTrials = 12
 )
 
-// screen settles many fields in a few trials, each of which leaves out half of them. A value is wanted if every
+// screen is for many fields whose defaults one plan could not show. It settles them in a few trials, each of which leaves out half of them. A value is wanted if every
 // plan without it changes it. The fields that no plan misses go together, unless one more trial speaks against it.
 // All others are left to be tried alone.
 func (s *search) screen() {
@@ -25,12 +25,12 @@ func (s *search) screen() {
 	// Blocks are screened apart from what they hold, which would go with them.
 	levels := map[int][]*shape.Node{}
 	for _, field := range fields {
-		if v := values[field][0]; !field.Schema.Computed && !s.isName(field, v) {
+		if v := values[field][0]; !field.Schema.Computed && !s.isName(field, v) && !s.isProgramsOwn(field, v) {
 			levels[nesting(v)] = append(levels[nesting(v)], field)
 		}
 	}
 	for _, level := range slices.Sorted(maps.Keys(levels)) {
-		if len(levels[level]) > mostTriedAlone && s.best.Plan != nil {
+		if len(levels[level]) > mostTriedAlone && s.best.update() != nil {
 			s.screenLevel(levels[level])
 		}
 	}
@@ -43,9 +43,9 @@ func (s *search) screenLevel(fields []*shape.Node) {
 	planned, lostIn := uint(0), map[fact]uint{}
 	for trial := uint(1); trial < 1<<screenTrials; trial <<= 1 {
 		config := without(s.root, s.best.config, func(field *shape.Node, _ tfvalue.Value) bool { return turns[field]&trial != 0 })
-		if next := s.attempt(config, s.best.Faults); next.Plan != nil {
+		if next := s.attempt(config, s.best.faults); next.update() != nil {
 			planned |= trial
-			for lost := range kept.beyond(factsOf(s.root, tfvalue.Value(next.Plan.InPlace))) {
+			for lost := range kept.beyond(factsOf(s.root, tfvalue.Value(next.update().InPlace))) {
 				lostIn[lost] |= trial
 			}
 		}
@@ -59,16 +59,12 @@ func (s *search) screenLevel(fields []*shape.Node) {
 		}
 	}
 	s.try(0, func(field *shape.Node, _ tfvalue.Value) bool { return turns[field]&planned != 0 && !missed[field] },
-		func(trial func() attempt) bool {
-			next := trial()
-			return (next.changes == 0 || plansAlike(next.Plan, s.best.Plan)) && !s.createLoses(next)
-		})
+		func(trial func() attempt) bool { return s.isAsGood(trial()) })
 }
 
 // keptBy returns what is true of the object both now and after an attempt's plan.
 func (s *search) keptBy(a attempt) facts {
-	now := factsOf(s.root, s.state)
-	return now.beyond(now.beyond(factsOf(s.root, tfvalue.Value(a.Plan.InPlace))))
+	return s.now.beyond(s.now.beyond(factsOf(s.root, tfvalue.Value(a.update().InPlace))))
 }
 
 // turnsOf gives each field its own half of the trials to be left out of, so that it is also tried beside each

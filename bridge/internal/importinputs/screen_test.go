@@ -53,5 +53,6 @@ func judgeOddFields(state, config tfvalue.Value) Trial {
 	if plan.Prior.Value = normalize.Value(state); planned.Equal(state) {
 		plan.Action = prc.NoOp
 	}
-	return Trial{Plan: plan, Create: func() tfvalue.Value { return planned }}
+	plan.Planned.Value = plan.InPlace
+	return Trial{Update: func() *prc.Plan { return plan }, Create: func() *prc.Plan { return plan }}
 }

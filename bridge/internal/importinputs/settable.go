@@ -36,6 +36,14 @@ func holds(node *shape.Node, v tfvalue.Value, sought match) bool {
 	return false
 }
 
+// visit calls see with each field that is not null, at any depth.
+func visit(node *shape.Node, v tfvalue.Value, see func(field *shape.Node, v tfvalue.Value)) {
+	holds(node, v, func(field *shape.Node, v tfvalue.Value) bool {
+		see(field, v)
+		return false
+	})
+}
+
 // withRequiredEmpty returns v with an empty collection for each required one that is null, which is
 // how SDKv2 often stores it.
 func withRequiredEmpty(node *shape.Node, v tfvalue.Value) tfvalue.Value {

@@ -16,9 +16,9 @@ func (s *search) try(gain int, drop match, accept func(trial func() attempt) boo
 	if !holds(s.root, s.best.config, drop) {
 		return true
 	}
-	tolerated := s.best.Faults - gain
+	tolerated := s.best.faults - gain
 	trial := sync.OnceValue(func() attempt { return s.attempt(without(s.root, s.best.config, drop), tolerated) })
-	accepted := accept(trial) && trial().Faults <= tolerated
+	accepted := accept(trial) && trial().faults <= tolerated
 	if accepted {
 		s.best = trial()
 	}
@@ -48,14 +48,13 @@ func (s *search) sweep(gain int, accept verdict) {
 func (s *search) optionalFields() ([]*shape.Node, map[*shape.Node][]tfvalue.Value) {
 	var fields []*shape.Node
 	values := map[*shape.Node][]tfvalue.Value{}
-	without(s.root, s.best.config, func(field *shape.Node, v tfvalue.Value) bool {
+	visit(s.root, s.best.config, func(field *shape.Node, v tfvalue.Value) {
 		if isOptional(field) {
 			if values[field] == nil {
 				fields = append(fields, field)
 			}
 			values[field] = append(values[field], v)
 		}
-		return false
 	})
 	ranks := map[*shape.Node][]int{}
 	for _, field := range fields {

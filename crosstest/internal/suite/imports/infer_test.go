@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -126,6 +127,20 @@ func TestImportKeepsWhatACreateWouldMissAndNoMore(t *testing.T) {
 			}}}}},
 			attributes{"metadata": []any{attributes{"name": "old", "uid": "7"}}}, `{"metadata": {"name": "old"}}`,
 		},
+		"a name in an address": {
+			schema.Resource{
+				Schema:        fields{"name": chosen(schema.Schema{}), "arn": {Type: schema.TypeString, Computed: true}},
+				CustomizeDiff: refusing(func(d *schema.ResourceDiff) bool { return !sets(d, "name") }),
+			},
+			attributes{"name": "web", "arn": "things/web/7"}, `{"name": "web"}`,
+		},
+		"a default in elements that are the same without it": {
+			schema.Resource{Schema: fields{"rule": {Type: schema.TypeSet, Optional: true, Elem: &schema.Resource{Schema: fields{
+				"port": {Type: schema.TypeInt, Optional: true}, "kind": {Type: schema.TypeString, Optional: true, Default: "tcp"},
+			}}}}},
+			attributes{"rule": []any{attributes{"port": 1, "kind": "tcp"}, attributes{"port": 2, "kind": "tcp"}}},
+			`{"rules": [{"port": 1}, {"port": 2}]}`,
+		},
 		"a switch that is off": {
 			schema.Resource{Schema: fields{"public": {Type: schema.TypeBool, Optional: true, Computed: true}}},
 			attributes{"public": false}, `{"public": false}`,
@@ -193,24 +208,73 @@ func TestImportKeepsWhatACreateWouldMissAndNoMore(t *testing.T) {
 	}
 }
 
-func TestImportPlansOnceForAFieldAndNotForAComputedOne(t *testing.T) {
+func TestImportMakesAFewPlansHoweverManyFieldsAreSet(t *testing.T) {
 	const each = 20
-	plans, found, fields := 0, attributes{}, map[string]*schema.Schema{}
-	for i := range each {
-		for kind, field := range map[string]*schema.Schema{"computed": {Computed: true}, "default": {Default: "x"}, "plain": {}} {
-			name := fmt.Sprint(kind, i)
-			field.Type, field.Optional = schema.TypeString, true
-			fields[name], found[name] = field, "x"
-		}
+	text := func(s schema.Schema) schema.Schema {
+		s.Type, s.Optional = schema.TypeString, true
+		return s
 	}
-	count := func(context.Context, *schema.ResourceDiff, any) error {
-		plans++
-		return nil
+	block := schema.Schema{Type: schema.TypeList, Optional: true, Elem: &schema.Resource{Schema: map[string]*schema.Schema{
+		"size": {Type: schema.TypeInt, Optional: true, Default: 1},
+	}}}
+	own := func(name string) any { return name }
+	type kind struct {
+		field schema.Schema
+		value func(name string) any
+		kept  bool
 	}
-	read, err := serveThing(t, schema.Resource{Schema: fields, CustomizeDiff: count}, found).Read(t.Context(), &pulumirpc.ReadRequest{Urn: thingURN, Id: "1"})
-	clitest.Check(t, err)
-	if inputs := len(read.GetInputs().GetFields()); inputs != 2*each || plans > 2*each+5 {
-		t.Errorf("%d plans gave %d inputs", plans, inputs)
+	kinds := map[string]kind{
+		"computed": {text(schema.Schema{Computed: true}), own, true},
+		"default":  {text(schema.Schema{Default: "x"}), func(string) any { return "x" }, false},
+		"plain":    {text(schema.Schema{}), own, true},
+		"empty":    {text(schema.Schema{Computed: true}), func(string) any { return "" }, false},
+		"set": {
+			schema.Schema{Type: schema.TypeSet, Optional: true, Elem: &schema.Schema{Type: schema.TypeString}},
+			func(string) any { return []any{"a", "b"} }, true,
+		},
+		"block": {block, func(string) any { return []any{attributes{"size": 1}, attributes{"size": 2}} }, true},
+	}
+	for name, c := range map[string]struct {
+		kinds []string
+		edit  func(map[string]*schema.Schema)
+		plans int
+	}{
+		"no field that can have a default": {[]string{"set", "empty"}, nil, 2},
+		"defaults":                         {[]string{"default", "plain", "set", "block"}, nil, 3},
+		"values that the service chose":    {[]string{"computed", "default", "plain"}, nil, 4},
+		"fields of which one is needed": {[]string{"default", "plain"}, func(fields map[string]*schema.Schema) {
+			fields["plain7"].AtLeastOneOf = []string{"plain7"}
+		}, 3},
+		"a change that no inputs avoid": {[]string{"default", "plain", "set"}, func(fields map[string]*schema.Schema) {
+			fields["unread"] = &schema.Schema{Type: schema.TypeString, Optional: true, Default: "x"}
+		}, 5},
+	} {
+		t.Run(name, func(t *testing.T) {
+			plans, kept, found, fields := 0, 0, attributes{}, map[string]*schema.Schema{}
+			for i := range each {
+				for _, kind := range c.kinds {
+					name, field := fmt.Sprint(kind, i), kinds[kind].field
+					if fields[name], found[name] = &field, kinds[kind].value(name); kinds[kind].kept {
+						kept++
+					}
+				}
+			}
+			if c.edit != nil {
+				c.edit(fields)
+			}
+			count := func(context.Context, *schema.ResourceDiff, any) error {
+				plans++
+				return nil
+			}
+			read, err := serveThing(t, schema.Resource{Schema: fields, CustomizeDiff: count}, found).Read(t.Context(), &pulumirpc.ReadRequest{Urn: thingURN, Id: "1"})
+			clitest.Check(t, err)
+			if inputs := len(read.GetInputs().GetFields()); inputs != kept || plans > c.plans {
+				t.Errorf("%d plans gave %d inputs, and %d should give %d", plans, inputs, c.plans, kept)
+			}
+			if slices.Contains(c.kinds, "block") {
+				shapetest.WantProperty(t, read.GetInputs().GetFields()["block0s"], `[{}, {"size": 2}]`)
+			}
+		})
 	}
 }
 
