@@ -147,3 +147,21 @@ resources:
 	clitest.WantText(t, stack.Run("preview").Output, "path cannot change in place, unless what is not known yet turns out to be the same")
 	stack.WantChanges(stack.Run("up", "--skip-preview"), map[string]string{"folder": "create"})
 }
+
+func TestAPreviewSaysOnceThatTheProviderIsUpgraded(t *testing.T) {
+	t.Parallel()
+	_, stack := newDiskStack(t)
+	program := func(version string) string {
+		return `
+resources:
+  a: {type: "disk:File", properties: {path: a}, options: {version: ` + version + `}}
+  b: {type: "disk:File", properties: {path: b}, options: {version: ` + version + `}}
+`
+	}
+	stack.Up(program("0.9.0"))
+	stack.WriteProgram(program("1.0.0"))
+	previewed := stack.Run("preview", "--diff", "--expect-no-changes").Output
+	if strings.Count(previewed, "the provider disk changes from 0.9.0 to 1.0.0") != 1 {
+		t.Errorf("got\n%s", previewed)
+	}
+}
