@@ -15,7 +15,7 @@ import (
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
-// Invoke reads a data source, opens an ephemeral resource or calls a provider function.
+// Invoke reads a data source, opens an ephemeral resource, calls a provider function or runs an action.
 func (s *server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
 	return handle(ctx, s, "", req.GetTok(), func(c *call) (*pulumirpc.InvokeResponse, error) {
 		function, err := c.shapes.Lookup(req.GetTok())
@@ -35,6 +35,9 @@ func (s *server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pul
 		asking := c.warningAbout(c.ctx, in)
 		if problems = append(problems, c.problems(in.locate(c.validateArguments(asking, function, in.config)))...); len(problems) > 0 {
 			return &pulumirpc.InvokeResponse{Failures: failures(problems)}, nil
+		}
+		if function.Kind == shape.Action {
+			return c.act(asking, function, in, req.GetPreview())
 		}
 		if in.config.HasUnknown() {
 			return &pulumirpc.InvokeResponse{}, nil // as in Terraform, it waits until they are known
@@ -67,6 +70,8 @@ func (c *call) validateArguments(ctx context.Context, function *shape.Shape, con
 		return c.provider.ValidateData(ctx, function.Name, c.root.Schema, config)
 	case shape.Ephemeral:
 		return c.provider.ValidateEphemeral(ctx, function.Name, c.root.Schema, config)
+	case shape.Action:
+		return c.provider.ValidateAction(ctx, function.Name, c.root.Schema, config)
 	}
 	_, faults := ask.CheckConfig(c.root.Schema, config) // no provider validates a function's arguments
 	return faults.Blame("")

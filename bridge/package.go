@@ -31,6 +31,8 @@ type Package struct {
 	Resources map[string]override.Resource
 	// DataSources, Ephemerals and Functions override what becomes a Pulumi function, by Terraform name.
 	DataSources, Ephemerals, Functions map[string]override.Function
+	// Actions does the same for actions. Lists overrides the query that lists a resource, with Omit and Fields only.
+	Actions, Lists map[string]override.Function
 
 	// AutoName, unless nil, generates the top-level string input "name" of every resource that has one.
 	// A field's own AutoName wins.

@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/planbridge/planbridge/bridge/internal/assets"
+	"github.com/planbridge/planbridge/bridge/internal/pages"
 	"github.com/planbridge/planbridge/bridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/pulumi/enginelog"
 	"github.com/planbridge/planbridge/internal/pulumi/pending"
@@ -40,6 +41,9 @@ type server struct {
 	failedCreates   sync.Map
 	engine          engine
 	recordsWritable func() error
+	// toldOfPreviews says that the engine marks each Invoke of a preview.
+	toldOfPreviews atomic.Bool
+	listings       pages.Store[*pulumirpc.ListResponse_Result]
 
 	// callsByGoroutine has the running calls that have claimed theirs.
 	callsByGoroutine sync.Map
@@ -98,6 +102,7 @@ func (s *server) startUpstream() (*upstream, error) {
 func (s *server) Handshake(
 	_ context.Context, req *pulumirpc.ProviderHandshakeRequest,
 ) (*pulumirpc.ProviderHandshakeResponse, error) {
+	s.toldOfPreviews.Store(req.GetInvokeWithPreview())
 	resp := &pulumirpc.ProviderHandshakeResponse{AcceptSecrets: true, SupportsAutonamingConfiguration: true}
 	if req.GetEngineAddress() == "" {
 		return resp, nil

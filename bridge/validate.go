@@ -35,6 +35,7 @@ func (p *Package) shape(catalog seam.Catalog) (*shape.Package, error) {
 		Name: p.Name, Prefix: p.Prefix, Modules: p.Modules, Config: p.Config, Resources: p.Resources,
 		Functions: map[shape.Kind]map[string]override.Function{
 			shape.DataSource: p.DataSources, shape.Ephemeral: p.Ephemerals, shape.Function: p.Functions,
+			shape.Action: p.Actions, shape.List: p.Lists,
 		},
 		AutoName: p.AutoName, Lock: locked,
 	})

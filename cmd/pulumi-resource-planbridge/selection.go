@@ -12,7 +12,8 @@ import (
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 )
 
-// selection chooses resources, data sources, ephemeral resources and functions by their Terraform names.
+// selection chooses resources, data sources, ephemeral resources, functions and actions by their Terraform names.
+// A list has its resource's name.
 type selection struct {
 	Include []string `json:"include,omitempty"`
 	Exclude []string `json:"exclude,omitempty"`
@@ -76,7 +77,7 @@ func (s selection) narrow(whole seam.Catalog) (seam.Catalog, error) {
 
 type narrowCatalog struct {
 	seam.Catalog
-	names     [seam.Ephemeral + 1][]string
+	names     [seam.ModeCount][]string
 	functions map[string]*tfschema.Function
 }
 

@@ -29,7 +29,9 @@ type Options struct {
 type Instance struct {
 	// Server never panics, and is safe for concurrent calls. Cancelling a call's context asks the
 	// provider to stop, but the call still returns the provider's answer.
-	Server  Server
+	Server Server
+	// Streams may be nil if the catalog has no action and no list.
+	Streams Streams
 	Catalog Catalog
 	// Close ends the instance and waits for any process that it started.
 	Close func()
@@ -43,6 +45,11 @@ const (
 	Managed Mode = iota
 	Data
 	Ephemeral
+	Action
+	// List has the names of the managed resources that can be listed. Its schemas are those of the queries.
+	List
+	// ModeCount is the number of modes.
+	ModeCount
 )
 
 // Catalog describes a provider. It is safe for concurrent use, and converts a schema when it is first

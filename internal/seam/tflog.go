@@ -28,7 +28,7 @@ func AskedLevel() Level {
 // TypeNamedIn returns the type whose call wrote a line, from the field that the SDKs add to an executable's
 // tflog lines. It is empty for any other line.
 func TypeNamedIn(line string) string {
-	for _, field := range []string{" tf_resource_type=", " tf_data_source_type=", " tf_ephemeral_resource_type="} {
+	for _, field := range []string{" tf_resource_type=", " tf_data_source_type=", " tf_ephemeral_resource_type=", " tf_action_type=", " tf_list_resource_type="} {
 		if at := strings.LastIndex(line, field); at >= 0 {
 			name, _, _ := strings.Cut(line[at+len(field):], " ")
 			return name

@@ -35,7 +35,7 @@ func (e executable) Start(_ context.Context, options seam.Options) (*seam.Instan
 		client.close()
 		return nil, err
 	}
-	return &seam.Instance{Server: client, Catalog: protoschema.NewCatalog(schemas), Close: client.close}, nil
+	return &seam.Instance{Server: client, Streams: client, Catalog: protoschema.NewCatalog(schemas), Close: client.close}, nil
 }
 
 func startProcess(path string, log seam.Log) (*peer, error) {
@@ -48,6 +48,6 @@ func startProcess(path string, log seam.Log) (*peer, error) {
 		call: func(_ context.Context, path string, request, response proto.Message) error {
 			return process.Call(path, request, response)
 		},
-		close: process.Close,
+		conn: process.Conn(), explain: process.Explain, close: process.Close,
 	}, nil
 }

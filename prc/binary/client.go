@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
@@ -25,8 +26,11 @@ const stopGrace = 2 * time.Second
 type peer struct {
 	protocol wire.Protocol
 	// call ends with the provider's answer, even if ctx ends first.
-	call  func(ctx context.Context, path string, request, response proto.Message) error
-	close func()
+	call func(ctx context.Context, path string, request, response proto.Message) error
+	// conn is for the calls that answer with a stream, and explain words their errors.
+	conn    grpc.ClientConnInterface
+	explain func(error) error
+	close   func()
 }
 
 // client presents a peer as a seam.Server. The first call opens it, which for an executable starts the process.

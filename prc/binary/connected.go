@@ -22,7 +22,7 @@ func Connected(conn grpc.ClientConnInterface, protocol int) prc.Provider {
 		call: func(ctx context.Context, path string, request, response proto.Message) error {
 			return conn.Invoke(context.WithoutCancel(ctx), path, request, response)
 		},
-		close: func() {},
+		conn: conn, explain: func(err error) error { return err }, close: func() {},
 	})
 }
 
@@ -37,5 +37,5 @@ func (p *peer) Start(context.Context, seam.Options) (*seam.Instance, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the schema of the running provider: %w", err)
 	}
-	return &seam.Instance{Server: client, Catalog: protoschema.NewCatalog(schemas), Close: client.close}, nil
+	return &seam.Instance{Server: client, Streams: client, Catalog: protoschema.NewCatalog(schemas), Close: client.close}, nil
 }

@@ -66,11 +66,11 @@ func fetchAnswers(c *client, name string) (answers, error) {
 type schemas struct {
 	// rest is the schema answer without its types.
 	rest       *tfprotov6.GetProviderSchemaResponse
-	names      [3][]string // by mode
+	names      [seam.ModeCount][]string
 	types      []map[string][]byte
 	identities map[string][]byte
 
-	typeMessage, identityMessage protoreflect.MessageDescriptor
+	typeMessage, actionMessage, identityMessage protoreflect.MessageDescriptor
 }
 
 func index(a answers) (*schemas, error) {
@@ -80,8 +80,9 @@ func index(a answers) (*schemas, error) {
 		return nil, err
 	}
 	s.typeMessage = method.Response.Fields().ByName("provider").Message()
-	s.types, s.rest, err = split[tfprotov6.GetProviderSchemaResponse](method, a.schema,
-		"resource_schemas", "data_source_schemas", "ephemeral_resource_schemas") // in the order of seam's modes
+	s.actionMessage = method.Response.Fields().ByName("action_schemas").MapValue().Message()
+	s.types, s.rest, err = split[tfprotov6.GetProviderSchemaResponse](method, a.schema, // in the order of seam's modes
+		"resource_schemas", "data_source_schemas", "ephemeral_resource_schemas", "action_schemas", "list_resource_schemas")
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +119,14 @@ func (s *schemas) Signatures() (map[string]*tfprotov6.Function, error) { return 
 func (s *schemas) Capabilities() *tfprotov6.ServerCapabilities { return s.rest.ServerCapabilities }
 
 func (s *schemas) Type(mode seam.Mode, typeName string) (*tfprotov6.Schema, error) {
-	return wire.Unmarshal[tfprotov6.Schema](s.typeMessage, s.types[mode][typeName])
+	if mode != seam.Action {
+		return wire.Unmarshal[tfprotov6.Schema](s.typeMessage, s.types[mode][typeName])
+	}
+	action, err := wire.Unmarshal[tfprotov6.ActionSchema](s.actionMessage, s.types[mode][typeName])
+	if err != nil {
+		return nil, err
+	}
+	return action.Schema, nil
 }
 
 func (s *schemas) Identity(typeName string) (*tfprotov6.ResourceIdentitySchema, error) {

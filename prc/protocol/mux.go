@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-mux/tf6muxserver"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -20,6 +21,17 @@ import (
 // loses. newRest receives the provider that newSDK made, which is configured first.
 func NewMux(newSDK func() *schema.Provider, newRest func(*schema.Provider) tfprotov6.ProviderServer) prc.Provider {
 	return seam.Seal(muxSource{newSDK, newRest})
+}
+
+// NewMux5 is NewMux for a rest on protocol 5. A list of an SDKv2 resource that has only RawV5Schemas needs that.
+func NewMux5(newSDK func() *schema.Provider, newRest func(*schema.Provider) tfprotov5.ProviderServer) prc.Provider {
+	return NewMux(newSDK, func(first *schema.Provider) tfprotov6.ProviderServer {
+		rest, err := inprocess.Upgrade(context.Background(), newRest(first))
+		if err != nil {
+			panic(err) // Start makes an error of it
+		}
+		return rest
+	})
 }
 
 type muxSource struct {

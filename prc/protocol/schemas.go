@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -16,8 +17,8 @@ import (
 // schemas is the protoschema.Source of a server.
 type schemas struct {
 	whole      *tfprotov6.GetProviderSchemaResponse
-	types      [3]map[string]*tfprotov6.Schema // by mode
-	names      [3][]string
+	types      [seam.ModeCount]map[string]*tfprotov6.Schema
+	names      [seam.ModeCount][]string
 	identities func() (map[string]*tfprotov6.ResourceIdentitySchema, error)
 }
 
@@ -35,7 +36,12 @@ func newCatalog(ctx context.Context, server seam.Server) (seam.Catalog, error) {
 		seam.Managed:   whole.ResourceSchemas,
 		seam.Data:      whole.DataSourceSchemas,
 		seam.Ephemeral: whole.EphemeralResourceSchemas,
+		seam.Action:    {},
+		seam.List:      whole.ListResourceSchemas,
 	}}
+	for name, action := range whole.ActionSchemas {
+		s.types[seam.Action][name] = cmp.Or(action, &tfprotov6.ActionSchema{}).Schema
+	}
 	for mode, types := range s.types {
 		s.names[mode] = slices.Sorted(maps.Keys(types))
 	}

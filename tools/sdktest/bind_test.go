@@ -46,7 +46,7 @@ func TestAwkwardNamesBind(t *testing.T) {
 	}
 	types := Types{"pet": nil, "pet_dog": fields(), "pet_dog_house": fields(), "pet_doghouse": nil, "pet_provider": nil, "pet_3d": nil, "pet_get_dog": nil}
 	catalog := &Catalog{
-		Settings: fields(), Resources: types, DataSources: types, Ephemerals: types,
+		Settings: fields(), Resources: types, DataSources: types, Ephemerals: types, Actions: types, Lists: types,
 		Signatures: map[string]*tfschema.Function{
 			"get_dog": {Return: Object("", String("a"))},
 			"dog":     {Parameters: Fields{String(""), Object("a", String("b"))}, Variadic: String("a"), Return: Of("", tfschema.Dynamic)},
@@ -55,7 +55,7 @@ func TestAwkwardNamesBind(t *testing.T) {
 	schemaJSON, err := pkgschema.Generate(catalog.Package(t, shape.Rules{Name: "my-pet", Prefix: "pet"}), pkgschema.Info{Version: "1.0.0"})
 	clitest.Check(t, err)
 	pkg := bind(t, schemaJSON)
-	if len(pkg.Resources) != len(types) || len(pkg.Functions) != 2*len(types)+2+methods {
+	if len(pkg.Resources) != len(types) || len(pkg.Functions) != 3*len(types)+2+methods {
 		t.Errorf("got %d resources and %d functions", len(pkg.Resources), len(pkg.Functions))
 	}
 }

@@ -94,6 +94,7 @@ func (c *comparison) add(breaks bool, change, mend string) *Finding {
 // The names of bridge.Package's fields.
 var sections = [...]string{
 	shape.Resource: "Resources", shape.DataSource: "DataSources", shape.Ephemeral: "Ephemerals", shape.Function: "Functions",
+	shape.Action: "Actions",
 }
 
 func overrideOf(t *shape.Type) string { return fmt.Sprintf("%s[%q]", sections[t.Kind], t.Name) }

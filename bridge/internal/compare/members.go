@@ -68,6 +68,9 @@ func (c *comparison) member(token string, old published.Member, members map[stri
 		c.fields(at, old, now, t.Root)
 	case shape.Function:
 		c.providerFunction(at, old, now, t)
+	case shape.Action: // its result is the bridge's own
+		c.arguments(token, old, now, t)
+		c.fields(at, published.Member{Inputs: old.Inputs}, published.Member{Inputs: now.Inputs}, t.Root)
 	default:
 		c.arguments(token, old, now, t)
 		c.fields(at, old, now, t.Root)

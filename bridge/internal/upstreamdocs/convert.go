@@ -11,6 +11,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/pulumi/pkgschema"
+	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/pulumi/surface"
 )
 
@@ -101,7 +102,7 @@ func (g *Gathered) request(provider string, schema []byte) request {
 	for _, m := range g.surface.Members {
 		req.Tokens[keyOf(m.Kind, m.Name)] = m.Token
 		req.describe(m.Token, m.Root)
-		if m.Result == nil {
+		if m.Kind != shape.Function {
 			continue
 		}
 		req.describe(m.Token, m.Result)

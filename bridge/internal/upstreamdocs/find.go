@@ -19,7 +19,7 @@ import (
 var folderKinds = map[string]shape.Kind{
 	"resources": shape.Resource, "r": shape.Resource,
 	"data-sources": shape.DataSource, "d": shape.DataSource,
-	"ephemeral-resources": shape.Ephemeral, "functions": shape.Function,
+	"ephemeral-resources": shape.Ephemeral, "functions": shape.Function, "actions": shape.Action,
 }
 
 // stem returns the name that a page is filed under: dog_house for r/dog-house.html.markdown.
@@ -81,7 +81,7 @@ func (s *shelf) add(file string, p *page) {
 func (s *shelf) assign(p *shape.Package) (map[*shape.Type]string, error) {
 	files := map[*shape.Type]string{}
 	var rest []*shape.Type
-	for kind := range shape.Function + 1 {
+	for kind := range shape.Action + 1 {
 		for _, t := range p.Types(kind) {
 			file := s.named(&p.Rules, kind, t.Name)
 			if chosen := t.Override.DocsPage; chosen != "" {

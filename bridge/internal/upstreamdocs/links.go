@@ -51,7 +51,7 @@ func (w *writer) ownPage(at place, link *url.URL) (string, bool) {
 	if link.Host == "" && link.Scheme == "" && !strings.HasPrefix(link.Path, "/") {
 		from := "."
 		if at.member != nil {
-			from = [...]string{"resources", "data-sources", "ephemeral-resources", "functions"}[at.member.Kind]
+			from = [...]string{"resources", "data-sources", "ephemeral-resources", "functions", "actions"}[at.member.Kind]
 		}
 		return strings.TrimPrefix(path.Join("/docs", from, link.Path), "/docs"), true
 	}

@@ -26,6 +26,7 @@ var (
 // The names of bridge.Package's fields, by which an author finds a mistake.
 var sections = [...]string{
 	shape.Resource: "Resources", shape.DataSource: "DataSources", shape.Ephemeral: "Ephemerals", shape.Function: "Functions",
+	shape.Action: "Actions", shape.List: "Lists",
 }
 
 type checker struct {
@@ -68,7 +69,7 @@ func check(p *shape.Package, shallow bool) error {
 		}
 		c.fields("Config", settings, config, p.Rules.Config)
 	}
-	for kind := range shape.Function + 1 {
+	for kind := range shape.List + 1 {
 		if err := c.types(kind); err != nil {
 			return err
 		}
@@ -88,7 +89,8 @@ func (c *checker) modules() {
 	if len(rules.Modules) == 0 && rules.Prefix == "" {
 		return
 	}
-	all := slices.Concat(c.pkg.Catalog.Names(seam.Managed), c.pkg.Catalog.Names(seam.Data), c.pkg.Catalog.Names(seam.Ephemeral))
+	all := slices.Concat(c.pkg.Catalog.Names(seam.Managed), c.pkg.Catalog.Names(seam.Data), c.pkg.Catalog.Names(seam.Ephemeral),
+		c.pkg.Catalog.Names(seam.Action))
 	matches := func(where, prefix string) {
 		if !slices.ContainsFunc(all, func(name string) bool { return strings.HasPrefix(name, prefix) }) {
 			c.report(where, "no type starts with %q%s", prefix, suggest.DidYouMean(prefix, prefixesOf(all)))
@@ -159,6 +161,10 @@ func (c *checker) names(kind shape.Kind) ([]string, error) {
 
 func (c *checker) oneType(where string, t *shape.Type) error {
 	o := t.Override
+	if t.Kind == shape.List && (o.Token != "" || len(o.DeprecatedTokens) > 0 || o.DocsPage != "") {
+		c.report(where, "a list has its resource's token and page; it takes only Omit and Fields")
+		return nil
+	}
 	if o.Token != "" {
 		c.token(where+".Token", t)
 	}

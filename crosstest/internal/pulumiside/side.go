@@ -118,6 +118,7 @@ func ShapesOf(pkg *bridge.Package, catalog seam.Catalog) (*shape.Package, error)
 		Name: pkg.Name, Prefix: pkg.Prefix, Modules: pkg.Modules, Config: pkg.Config, Resources: pkg.Resources, Lock: locked,
 		Functions: map[shape.Kind]map[string]override.Function{
 			shape.DataSource: pkg.DataSources, shape.Ephemeral: pkg.Ephemerals, shape.Function: pkg.Functions,
+			shape.Action: pkg.Actions, shape.List: pkg.Lists,
 		},
 	})
 }

@@ -60,7 +60,7 @@ func (l Leeway) Compare(beforeText, nowText string) (Changes, error) {
 			c.gone(old, now)
 			continue
 		}
-		if current.token != old.token {
+		if current.token != old.token && old.kind != shape.List {
 			c.breaks("", "%s is now %s", old.token, current.token)
 		}
 		c.object("", "", "")
@@ -94,6 +94,12 @@ func (c *comparison) breaks(path, format string, args ...any) {
 }
 
 func (c *comparison) gone(old *section, now *File) {
+	if old.kind == shape.List { // its token is its resource's, whose own section tells of that
+		if now.byKey[key{shape.Resource, old.name}] != nil {
+			c.breaks("", "%s can no longer be listed", old.token)
+		}
+		return
+	}
 	heir := slices.IndexFunc(now.sections, func(s *section) bool { return strings.EqualFold(s.token, old.token) })
 	switch {
 	case heir >= 0:

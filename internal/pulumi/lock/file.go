@@ -22,7 +22,10 @@ const (
 
 var errConflict = errors.New("a merge conflict starts here, at " + conflictMark)
 
-var kindWords = []string{shape.Resource: "resource", shape.DataSource: "data", shape.Ephemeral: "ephemeral", shape.Function: "function"}
+var kindWords = []string{
+	shape.Resource: "resource", shape.DataSource: "data", shape.Ephemeral: "ephemeral", shape.Function: "function",
+	shape.Action: "action", shape.List: "list",
+}
 
 // File is a lock whose sections are found but not yet read. It is a shape.Lock.
 type File struct {

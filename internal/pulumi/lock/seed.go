@@ -40,6 +40,8 @@ func NewSeed(p *shape.Package, schema *published.Schema) (*Seed, error) {
 			s.fields[k] = s.matchFields(token, schema.Resources[token].All(), t.Root)
 		case shape.Function:
 			s.fields[k] = s.matchFunction(token, t)
+		case shape.Action:
+			s.fields[k] = s.matchFields(token, schema.Functions[token].Inputs.Properties, t.Root)
 		default:
 			s.fields[k] = s.matchFields(token, schema.Functions[token].All(), t.Root)
 		}

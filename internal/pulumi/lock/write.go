@@ -41,7 +41,7 @@ func Write(p *shape.Package) (string, error) {
 		return "", err
 	}
 	writeSection(&text, key{}, "", nil, s.Provider, config)
-	for _, m := range s.Members {
+	for _, m := range slices.Concat(s.Members, s.Lists) {
 		var root *shape.Node
 		if m.Root.Schema.FromSDK {
 			resolved, err := m.Resolve()
@@ -65,7 +65,7 @@ func (k key) heading(token, more string) string {
 
 // withResult returns a member's root, with a function's result as one more field.
 func withResult(m surface.Member) *surface.Object {
-	if m.Result == nil {
+	if m.Kind != shape.Function {
 		return m.Root
 	}
 	result := m.Result.Properties[0]

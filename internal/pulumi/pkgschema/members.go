@@ -87,9 +87,15 @@ func (d describer) resource(m surface.Member) resourceSpec {
 	return spec
 }
 
+// actionNote is there since people take a function for something that only reads.
+const actionNote = "This is an action: it does its work each time that it is called outside a preview."
+
 func (d describer) function(m surface.Member) functionSpec {
 	result := cmp.Or(resultOf(m), m.Root)
 	spec := functionSpec{Description: d.description(m.Root, nil), DeprecationMessage: deprecationOf(m)}
+	if m.Kind == shape.Action {
+		spec.Description = strings.TrimSpace(actionNote + "\n\n" + spec.Description)
+	}
 	if inputs := d.inputs(m.Root); len(inputs.Properties) > 0 {
 		spec.Inputs = inputs
 	}

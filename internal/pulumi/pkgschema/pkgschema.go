@@ -87,10 +87,16 @@ func Generate(p *shape.Package, info Info) ([]byte, error) {
 		Provider resourceSpec      `json:"provider"`
 	}{p.Rules.Name, info, map[string]string{"moduleFormat": "(.*)(?:/[^/]*)"}, settings.config(s.Config), provider})
 
+	queries := map[*shape.Type]*objectSpec{}
+	for _, m := range s.Lists {
+		queries[m.Type] = describer{kind: m.Kind}.inputs(m.Root)
+	}
 	w.section("resources")
 	for _, m := range members {
 		if m.Kind == shape.Resource {
-			w.entry(m.Token, describerOf(m, info).resource(m))
+			spec := describerOf(m, info).resource(m)
+			spec.ListInputs = queries[m.List]
+			w.entry(m.Token, spec)
 		}
 	}
 	w.section("functions")
@@ -106,6 +112,9 @@ func Generate(p *shape.Package, info Info) ([]byte, error) {
 	w.types(settings, s.Provider, s.Config)
 	for _, m := range members {
 		w.types(describerOf(m, info), m.Root, resultOf(m))
+	}
+	for _, m := range s.Lists {
+		w.types(describer{kind: m.Kind}, m.Root)
 	}
 	return w.close()
 }

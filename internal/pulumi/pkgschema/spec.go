@@ -74,6 +74,7 @@ type resourceSpec struct {
 	InputProperties    properties  `json:"inputProperties,omitempty"`
 	RequiredInputs     []string    `json:"requiredInputs,omitempty"`
 	StateInputs        *objectSpec `json:"stateInputs,omitempty"`
+	ListInputs         *objectSpec `json:"listInputs,omitempty"`
 	Aliases            []aliasSpec `json:"aliases,omitempty"`
 
 	Methods  map[string]string `json:"methods,omitempty"`

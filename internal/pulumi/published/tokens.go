@@ -56,7 +56,7 @@ func (s *Schema) Pair(p *shape.Package) (Pairs, error) {
 	for _, group := range []struct {
 		members map[string]Member
 		kinds   []shape.Kind
-	}{{s.Resources, []shape.Kind{shape.Resource}}, {functions, []shape.Kind{shape.DataSource, shape.Ephemeral, shape.Function}}} {
+	}{{s.Resources, []shape.Kind{shape.Resource}}, {functions, []shape.Kind{shape.DataSource, shape.Ephemeral, shape.Function, shape.Action}}} {
 		var candidates []candidate
 		for _, kind := range group.kinds {
 			found, err := s.findCandidates(p, kind, group.members)
@@ -140,7 +140,7 @@ func successorsOf(members map[string]Member) map[string]string {
 }
 
 // The word that starts the name of each kind of function.
-var verbs = map[shape.Kind]string{shape.DataSource: "get", shape.Ephemeral: "open"}
+var verbs = map[shape.Kind]string{shape.DataSource: "get", shape.Ephemeral: "open", shape.Action: "run"}
 
 func (s *Schema) findCandidates(p *shape.Package, kind shape.Kind, members map[string]Member) ([]candidate, error) {
 	tokens := slices.Sorted(maps.Keys(members))
@@ -162,7 +162,7 @@ func (s *Schema) findCandidates(p *shape.Package, kind shape.Kind, members map[s
 			switch {
 			case token == t.Override.Token:
 				like = overridden
-			case s.hints.types[token] == t.Name && kind != shape.Ephemeral:
+			case s.hints.types[token] == t.Name && kind != shape.Ephemeral && kind != shape.Action:
 				like = inMetadata
 			case token == t.Token:
 				like = sameToken
@@ -185,7 +185,7 @@ func (m Member) isPositional() bool { return len(m.Arguments) > 0 || m.ReturnsVa
 
 func (s *Schema) shared(token string, m Member, resolved *shape.Shape) float64 {
 	properties := m.All()
-	if resolved.Kind == shape.Function {
+	if resolved.Result != nil {
 		properties = m.Inputs.Properties
 	}
 	paired := s.PairFields(token, properties, resolved.Root)

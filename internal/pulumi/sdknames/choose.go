@@ -34,7 +34,7 @@ func (s *sdks) choose(o owner) string {
 
 var (
 	notInAName = regexp.MustCompile(`^[^A-Za-z0-9]+|\W`)
-	verbs      = map[shape.Kind]string{shape.DataSource: "get", shape.Ephemeral: "open"}
+	verbs      = map[shape.Kind]string{shape.DataSource: "get", shape.Ephemeral: "open", shape.Action: "run"}
 )
 
 // numbers yields "", "2", "3" and so on without end.

@@ -63,7 +63,11 @@ func overlaid(below shape.Lock, s *surface.Package, changes []Change) (shape.Loc
 			l.tokens[memberKey{o.member.Kind, o.member.Name}] = c.To
 		}
 	}
-	for _, m := range withProvider(s) {
+	members := withProvider(s)
+	for i := range s.Lists {
+		members = append(members, &s.Lists[i])
+	}
+	for _, m := range members {
 		held, err := l.Fields(m.Kind, m.Name)
 		if err != nil {
 			return nil, err

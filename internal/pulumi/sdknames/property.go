@@ -33,7 +33,7 @@ func placeOf(o owner) place {
 		return inSettings
 	case m.Kind == shape.Resource:
 		return inResource
-	case m.Kind == shape.Function:
+	case m.Result != nil:
 		return inArguments
 	case o.property.Input:
 		return inArguments | inResult

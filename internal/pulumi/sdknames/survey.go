@@ -57,6 +57,9 @@ func survey(p *surface.Package) *sdks {
 			s.addTypes(m, m.Result, nil)
 		}
 	}
+	for i := range p.Lists { // SDKs have a query's types, but not the query
+		s.addTypes(&p.Lists[i], p.Lists[i].Root, nil)
+	}
 	s.addTypes(members[0], p.Config, p.Provider)
 	s.moduleOf(":" + configModule + "/:").settings = members[0]
 	for _, name := range slices.Sorted(maps.Keys(s.modules)) {
@@ -147,8 +150,11 @@ func (s *sdks) changes(may func(owner) bool) []Change {
 }
 
 // sooner puts last the owner that should give way. A type's name is in no stack, and DogState is in Dog's way.
+// A release that had no actions and no lists may have any other name.
 func sooner(a, b owner) int {
 	switch {
+	case a.member.Kind != b.member.Kind && max(a.member.Kind, b.member.Kind) >= shape.Action:
+		return cmp.Compare(a.member.Kind, b.member.Kind)
 	case a.isType() && !b.isType():
 		return 1
 	case b.isType() && !a.isType():

@@ -57,6 +57,8 @@ type Type struct {
 	Positional bool
 	// Carried is the part of those that comes from the lock, or nil.
 	Carried *Carried
+	// List is nil unless the type is a Resource whose objects can be listed.
+	List *Type
 
 	pkg   *Package
 	once  sync.Once
@@ -70,7 +72,7 @@ type Shape struct {
 	// Schema is nil for a Function.
 	Schema *tfschema.Resource
 	// Root describes the inputs and the outputs. For a Function it describes the arguments, by name,
-	// and Result describes the answer: an object whose one field is named result.
+	// and Result describes the answer: an object whose one field is named result. An Action has a Result too.
 	Root, Result *Node
 	// Signature is nil except for a Function.
 	Signature *tfschema.Function
@@ -94,7 +96,9 @@ func NewPackage(catalog seam.Catalog, rules Rules) (*Package, error) {
 		p.add(kind, catalog.Names(kind.Mode()))
 	}
 	p.add(Function, slices.Sorted(maps.Keys(functions)))
+	p.add(Action, catalog.Names(seam.Action))
 	p.assignTokens()
+	p.addLists()
 	return p, nil
 }
 
@@ -145,18 +149,22 @@ func (p *Package) assignTokens() {
 		// Stacks and programs still use these, so a new type may not have them.
 		t.takeOver(p.Rules.Lock, func(token string) bool { return token != t.Token && (claim(t, token) || p.Find(token) == t) })
 	}
-	for _, t := range all {
-		for n, suffix := 2, ""; t.Token == ""; n, suffix = n+1, strconv.Itoa(n) {
-			if token := p.Rules.defaultToken(t.Kind, t.Name, suffix); claim(t, token) {
-				t.Token = token
+	byDefault := func(types []*Type) {
+		for _, t := range types {
+			for n, suffix := 2, ""; t.Token == ""; n, suffix = n+1, strconv.Itoa(n) {
+				if token := p.Rules.defaultToken(t.Kind, t.Name, suffix); claim(t, token) {
+					t.Token = token
+				}
 			}
 		}
 	}
+	byDefault(slices.Concat(p.types[:Action]...))
 	for _, t := range all {
 		for _, alias := range slices.Concat(t.Override.Aliases, t.Override.DeprecatedTokens) {
 			claim(t, alias)
 		}
 	}
+	byDefault(p.types[Action]) // last, since a release that had no actions may have any of the tokens above
 }
 
 // Types returns the types of one kind that are not omitted, sorted by their Terraform names.
@@ -168,7 +176,7 @@ func (p *Package) Lookup(token string) (*Shape, error) {
 		return t.Shape()
 	}
 	var tokens []string
-	for _, t := range slices.Concat(p.types[:]...) {
+	for _, t := range slices.Concat(p.types[:List]...) {
 		tokens = append(tokens, t.Token)
 	}
 	return nil, fmt.Errorf("the package %s has no %s%s", p.Rules.Name, token, suggest.DidYouMean(token, tokens))
@@ -207,7 +215,11 @@ func (t *Type) Resolve() (*Shape, error) {
 	if t.Kind == Resource {
 		applyAutoName(root, t.pkg.Rules.AutoName)
 	}
-	return &Shape{Type: t, Schema: schema, Root: root}, nil
+	resolved := &Shape{Type: t, Schema: schema, Root: root}
+	if t.Kind == Action {
+		resolved.Result = Of(actionResult)
+	}
+	return resolved, nil
 }
 
 // applyAutoName leaves an AutoName on exactly the fields whose values are generated.
@@ -286,7 +298,7 @@ func (p *Package) Find(token string) *Type { return p.byToken[strings.ToLower(to
 // Displaced returns the names of the types that did not get the token they wanted, by that token in lower case.
 func (p *Package) Displaced() map[string]string {
 	displaced := map[string]string{}
-	for _, t := range slices.Concat(p.types[:]...) {
+	for _, t := range slices.Concat(p.types[:Action]...) {
 		if t.Override.Token != "" {
 			continue
 		}

@@ -16,17 +16,20 @@ const (
 	DataSource
 	Ephemeral
 	Function
+	Action
+	// List is the query that finds a resource's objects. It has that resource's token, and is no member itself.
+	List
 	kindCount
 )
 
 // Mode returns the kind as a catalog knows it. A Function has no mode.
 func (k Kind) Mode() seam.Mode {
-	return [...]seam.Mode{Resource: seam.Managed, DataSource: seam.Data, Ephemeral: seam.Ephemeral}[k]
+	return [...]seam.Mode{Resource: seam.Managed, DataSource: seam.Data, Ephemeral: seam.Ephemeral, Action: seam.Action, List: seam.List}[k]
 }
 
 // String returns the kind's name in messages.
 func (k Kind) String() string {
-	return [...]string{"resource", "data source", "ephemeral resource", "function"}[k]
+	return [...]string{"resource", "data source", "ephemeral resource", "function", "action", "list"}[k]
 }
 
 // DigitWord spells out a digit.
@@ -83,6 +86,8 @@ func (r *Rules) Token(kind Kind, module, name string) string {
 		name = "get" + name
 	case kind == Ephemeral:
 		name = "open" + name
+	case kind == Action:
+		name = "run" + name
 	case '0' <= name[0] && name[0] <= '9':
 		name = DigitWord(name[0]) + Pascal(name[1:])
 	case kind == Resource && module == "index" && name == "Provider":
@@ -144,7 +149,7 @@ func (p *Package) WholeTokens() map[*Type]string {
 		starts[first]++
 	}
 	tokens := map[*Type]string{}
-	for _, t := range all {
+	for _, t := range slices.Concat(all, p.types[Action]) {
 		first, rest, _ := strings.Cut(t.Name, "_")
 		module, name := p.Rules.moduleOf(t.Name)
 		isProviders := first == p.Rules.Name || first == strings.TrimSuffix(p.Rules.Prefix, "_") || 2*starts[first] > len(all)

@@ -22,6 +22,7 @@ type builder struct {
 
 	// These hold for the current member only.
 	settings bool
+	late     bool
 	digests  map[*shape.Node]digest
 	shared   map[sharingKey]*Object
 	queue    []pending
@@ -93,7 +94,7 @@ func (b *builder) objectOf(parent *Object, field *shape.Node) *Object {
 		module: parent.module, name: key.label, rank: key.rank, structure: key.structure,
 	}
 	if key.rank == derived {
-		object.name = derivedName(parent.name, field)
+		object.name, object.late = derivedName(parent.name, field), b.late
 	}
 	b.shared[key], b.objects, b.queue = object, append(b.objects, object), append(b.queue, pending{object, node})
 	return object

@@ -10,6 +10,9 @@ import (
 
 func (b *builder) member(t *shape.Type, resolved *shape.Shape) Member {
 	module, name := shape.SplitToken(t.Token)
+	if t.Kind == shape.List {
+		name += "List"
+	}
 	member := Member{Type: t, Root: b.root(resolved.Root, module, name)}
 	if resolved.Result != nil {
 		member.Result = b.root(resolved.Result, module, name+"Result")

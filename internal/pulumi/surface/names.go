@@ -42,7 +42,7 @@ func derivedName(parent string, field *shape.Node) string {
 }
 
 // assignTokens merges the objects that have one name and one structure. Any other whose name is taken
-// gets a number after it, but only once every object has had its first choice.
+// gets a number after it, but only once every object has had its first choice. The late ones follow all that.
 func assignTokens(pkg string, objects []*Object) error {
 	slices.SortStableFunc(objects, func(a, b *Object) int { return cmp.Compare(a.rank, b.rank) })
 	// SDKs capitalise type names, and some file systems ignore case.
@@ -53,21 +53,23 @@ func assignTokens(pkg string, objects []*Object) error {
 		switch {
 		case owner == nil:
 			o.Token, owners[key] = pkg+":"+o.module+"/"+name+":"+name, o
-		case owner.structure == o.structure:
+		case owner.structure == o.structure && (!o.late || owner.OutputOnly == o.OutputOnly):
 			owner.OutputOnly = owner.OutputOnly && o.OutputOnly
 			o.Token, o.Properties, o.OutputOnly = owner.Token, owner.Properties, owner.OutputOnly
 		}
 		return o.Token != ""
 	}
 	var clashes []error
-	for _, o := range objects {
-		if !claim(o, o.name) && o.rank == overridden {
-			clashes = append(clashes, fmt.Errorf("the TypeName %q of %s is also given to a block with other fields", o.name, o.Path))
+	for _, late := range []bool{false, true} {
+		for _, o := range objects {
+			if o.late == late && !claim(o, o.name) && o.rank == overridden {
+				clashes = append(clashes, fmt.Errorf("the TypeName %q of %s is also given to a block with other fields", o.name, o.Path))
+			}
 		}
-	}
-	for _, o := range objects {
-		for n := 2; o.Token == ""; n++ {
-			claim(o, o.name+strconv.Itoa(n))
+		for _, o := range objects {
+			for n := 2; o.late == late && o.Token == ""; n++ {
+				claim(o, o.name+strconv.Itoa(n))
+			}
 		}
 	}
 	return errors.Join(clashes...)

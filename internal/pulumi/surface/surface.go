@@ -17,12 +17,14 @@ type Package struct {
 	Members []Member
 	// Copies are the members again under each of their deprecated tokens.
 	Copies []Member
+	// Lists are the queries of the resources that have one, in the order of their Terraform names.
+	Lists []Member
 }
 
 // Member is a resource or a function.
 type Member struct {
 	*shape.Type
-	// Root holds the inputs and outputs. Result is nil except for a provider function.
+	// Root holds the inputs and outputs. Result is nil except for a provider function and an action.
 	Root, Result *Object
 	// Arguments are the inputs of a positional function, in order.
 	Arguments []string
@@ -44,6 +46,8 @@ type Object struct {
 	module, name string
 	rank         rank
 	structure    digest
+	// late marks an action's or a list's type whose name nothing holds. A release that had neither may have any name.
+	late bool
 }
 
 // Held reports whether a type's name is an override's or the lock's.
@@ -104,11 +108,16 @@ func Of(p *shape.Package) (*Package, error) {
 	b := builder{settings: true, byPath: p.Conventional()}
 	s := &Package{Name: p.Rules.Name, Provider: b.root(config, "index", "Provider"), Config: b.root(config, configModule, "")}
 	b.settings = false
-	for kind := range shape.Function + 1 {
+	for kind := range shape.List + 1 {
+		b.late = kind >= shape.Action
 		for _, t := range p.Types(kind) {
 			resolved, err := t.Resolve()
 			if err != nil {
 				return nil, err
+			}
+			if kind == shape.List {
+				s.Lists = append(s.Lists, b.member(t, resolved))
+				continue
 			}
 			s.Members = append(s.Members, b.member(t, resolved))
 			for _, token := range t.Override.DeprecatedTokens {

@@ -1,6 +1,6 @@
 // Package ask makes a provider's calls that are not about a managed resource: those for its settings, its
-// data sources, its ephemeral resources and its functions. It also has what they share with package prc: how
-// values travel, and Terraform's own checks of a configuration, which come before the provider's.
+// data sources, ephemeral resources, functions, actions and lists. It also has what they share with package prc:
+// how values travel, and Terraform's own checks of a configuration, which come before the provider's.
 package ask
 
 import (
@@ -17,12 +17,15 @@ import (
 
 // Provider is a running provider. It is safe for concurrent use.
 type Provider struct {
-	server seam.Server
-	leases leases
+	server  seam.Server
+	streams seam.Streams
+	leases  leases
 }
 
 // New returns the provider that an instance runs.
-func New(instance *seam.Instance) *Provider { return &Provider{server: instance.Server} }
+func New(instance *seam.Instance) *Provider {
+	return &Provider{server: instance.Server, streams: instance.Streams}
+}
 
 // Validate makes Terraform's own checks and then the provider's, and returns the errors of both.
 func Validate(

@@ -38,8 +38,8 @@ func Start(
 	if err != nil {
 		return nil, err
 	}
-	guarded := Guard(inner, options.Log)
-	instance = &seam.Instance{Server: guarded}
+	guarded := guard(inner, options.Log)
+	instance = &seam.Instance{Server: guarded, Streams: guarded}
 	if instance.Catalog, err = catalog(guarded); err != nil {
 		return nil, err
 	}
@@ -56,7 +56,9 @@ func Start(
 }
 
 // Guard returns a server whose calls have loggers, end at StopProvider and never panic.
-func Guard(inner seam.Server, log seam.Log) seam.Server {
+func Guard(inner seam.Server, log seam.Log) seam.Server { return guard(inner, log) }
+
+func guard(inner seam.Server, log seam.Log) *server {
 	guarded := &server{inner: inner, log: log, filter: providerlog.FromEnv()}
 	guarded.running, guarded.stop = context.WithCancel(context.Background())
 	return guarded

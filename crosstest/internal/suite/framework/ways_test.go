@@ -34,7 +34,7 @@ const zooAddress = "acme/zoo"
 func server5() tfprotov5.ProviderServer { return providerserver.NewProtocol5(&zoo{protocol: 5})() }
 func server6() tfprotov6.ProviderServer { return providerserver.NewProtocol6(&zoo{protocol: 6})() }
 
-// TestMain makes the test binary the provider's executable too, under the names exe5 and exe6.
+// TestMain makes the test binary the provider's executable too, under the names exe5 and exe6, and the yard's.
 func TestMain(m *testing.M) {
 	switch filepath.Base(os.Args[0]) {
 	case "exe5":
@@ -45,6 +45,8 @@ func TestMain(m *testing.M) {
 		plugin.Serve(&plugin.ServeOpts{GRPCProviderFunc: mux.ProviderServer})
 	case "exe6":
 		plugin.Serve(&plugin.ServeOpts{GRPCProviderV6Func: server6})
+	case "yard5", "yard6":
+		serveYard(filepath.Base(os.Args[0]))
 	default:
 		m.Run()
 	}

@@ -75,7 +75,14 @@ func Start(path string, log seam.Log) (*Child, error) {
 
 // Call makes one gRPC call. It ends with the provider's answer or with the provider, never sooner.
 func (c *Child) Call(method string, request, response proto.Message) error {
-	err := c.conn.Invoke(c.process.alive, method, request, response)
+	return c.Explain(c.conn.Invoke(c.process.alive, method, request, response))
+}
+
+// Conn returns the connection, for the calls that Call cannot make.
+func (c *Child) Conn() grpc.ClientConnInterface { return c.conn }
+
+// Explain returns how the provider ended, if that is what broke a call, and otherwise the call's own error.
+func (c *Child) Explain(err error) error {
 	if code := status.Code(err); code != codes.Unavailable && code != codes.Canceled {
 		return err
 	}
