@@ -34,6 +34,9 @@ func (s *server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pul
 		c.withholdArguments(in)
 		asking := c.warningAbout(c.ctx, in)
 		if problems = append(problems, c.problems(in.locate(c.validateArguments(asking, function, in.config)))...); len(problems) > 0 {
+			if function.Kind == shape.Action { // `pulumi do` ignores failures, so it would seem to have run
+				return nil, asError(problems)
+			}
 			return &pulumirpc.InvokeResponse{Failures: failures(problems)}, nil
 		}
 		if function.Kind == shape.Action {

@@ -39,6 +39,8 @@ import (
 //	a new ID                             TestANewIDIsToldWithItsRemedy
 //	a secret that an import shows        TestAnImportThatShowsAProgramsSecretGetsAWarning
 //	a function's secret result           TestATypedGoProgramRuns
+//	when an action runs                  TestTheCLIListsImportsAndRunsAnActionOnlyOutsideAPreview
+//	a list with no limit                 TestAListWithNoLimitGoesPastTerraformsAndItsPagesHaveEachObjectOnce
 
 func wantIntended(t *testing.T, result cross.Result, want cross.Intended) {
 	t.Helper()

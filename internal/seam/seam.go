@@ -30,7 +30,7 @@ type Instance struct {
 	// Server never panics, and is safe for concurrent calls. Cancelling a call's context asks the
 	// provider to stop, but the call still returns the provider's answer.
 	Server Server
-	// Streams may be nil if the catalog has no action and no list.
+	// Streams is the same for lists and actions. It may be nil where none is used.
 	Streams Streams
 	Catalog Catalog
 	// Close ends the instance and waits for any process that it started.

@@ -43,6 +43,15 @@ var Terraform = &Tool{
 	advice: "Install Terraform 1.12 or later",
 }
 
+// TerraformWithQuery is Terraform, recent enough for lists and actions.
+var TerraformWithQuery = &Tool{
+	name:    Terraform.name,
+	version: Terraform.version,
+	fit:     atLeast("1.14.0", "version"),
+	routes:  Terraform.routes,
+	advice:  "Install Terraform 1.14 or later",
+}
+
 // Tofu is the OpenTofu CLI, recent enough for write-only attributes.
 var Tofu = &Tool{
 	name:    "tofu",

@@ -13,6 +13,9 @@
 //	! name replaces
 //	! pin default=secret
 //
+// A heading starts with provider, resource, data, ephemeral, function, action or list. A list's section has the fields of
+// its query, and its resource's token.
+//
 // Under a heading with "behaviour", each line with ! records a ForceNew or a Default. Only embedded SDKv2 code
 // shows those, and no schema shows the value of a DefaultFunc. A secret field's default is not written out.
 //

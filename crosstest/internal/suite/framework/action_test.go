@@ -1,7 +1,6 @@
 package framework_test
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -11,13 +10,10 @@ import (
 	"github.com/planbridge/planbridge/internal/dev/clitest"
 )
 
-// sound runs the horn. Failures are its error too.
+// sound runs the horn.
 func (w yardWay) sound(arguments string, preview bool) (map[string]any, error) {
 	w.t.Helper()
 	resp, err := w.Invoke(w.t.Context(), &pulumirpc.InvokeRequest{Tok: hornToken, Args: object(w.t, arguments), Preview: preview})
-	if len(resp.GetFailures()) > 0 {
-		err = errors.New(reasons(resp.GetFailures()))
-	}
 	return resp.GetReturn().AsMap(), err
 }
 

@@ -162,7 +162,7 @@ func terraformInYard(t *testing.T, name, content string, args ...string) (output
 	clitest.Check(t, err)
 	defer stop()
 	providers, err := json.Marshal(map[string]tfside.Reattach{"registry.terraform.io/hashicorp/yard": attached})
-	cmd := exec.CommandContext(t.Context(), clitest.Tool(t, toolchain.Terraform), args...)
+	cmd := exec.CommandContext(t.Context(), clitest.Tool(t, toolchain.TerraformWithQuery), args...)
 	cmd.Dir = t.TempDir()
 	cmd.Env = []string{"TF_REATTACH_PROVIDERS=" + string(providers), "CHECKPOINT_DISABLE=1", "HOME=" + cmd.Dir}
 	clitest.Check(t, errors.Join(err,
@@ -209,6 +209,9 @@ func TestTheCLIListsImportsAndRunsAnActionOnlyOutsideAPreview(t *testing.T) {
 		t.Fatalf("the list is %v", found)
 	}
 	s.Run(append(do, "yard:runHorn", "--tune-name", "reveille", "--dry-run")...)
+	if refused := s.Fail(append(do, "yard:runHorn", "--tune-name", "bad")...).Output; !strings.Contains(refused, "tuneName: no such tune") {
+		t.Errorf("an invalid action says:\n%s", refused)
+	}
 	wantEqual(t, runs(), 0)
 
 	s.WriteProgram(`
