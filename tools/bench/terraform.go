@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/planbridge/planbridge/internal/dev/toolchain"
@@ -23,12 +26,16 @@ type command struct {
 	title                     string
 	pulumi, terraform         []string
 	pulumiSays, terraformSays string
+	// env is for Pulumi.
+	env []string
 }
 
 // A contestant is one side's stack or workspace.
 type contestant struct {
 	run       func(command) error
 	statePath string
+	// forget empties a stack. It is nil for Terraform.
+	forget func() error
 }
 
 type contestants map[side.Side]contestant
@@ -54,25 +61,31 @@ func (b *bench) hold(c contest, use func(contestants) error) error {
 			return err
 		}
 		defer stack.Close()
-		all[s] = contestant{func(cmd command) error {
-			return runCLI(stack, cmd.pulumiSays, append(cmd.pulumi, b.engineProfile(c.name, cmd.pulumi[0], string(s))...)...)
-		}, stack.StatePath()}
+		env := stack.Env
+		all[s] = contestant{
+			run: func(cmd command) error {
+				stack.Env = slices.Concat(env, cmd.env)
+				return runCLI(stack, cmd.pulumiSays, slices.Concat(cmd.pulumi, b.engineProfile(cmd.title, s))...)
+			},
+			statePath: stack.StatePath(),
+			forget:    func() error { return cmp.Or(os.Remove(stack.StatePath()), stack.WriteProgram(c.program)) },
+		}
 	}
 	if len(b.among(side.Terraform)) > 0 {
 		w, err := b.newWorkspace(c.name, c.release, c.configuration)
 		if err != nil {
 			return err
 		}
-		all[side.Terraform] = contestant{func(cmd command) error { return w.run(cmd.terraformSays, cmd.terraform...) }, w.statePath()}
+		all[side.Terraform] = contestant{run: func(cmd command) error { return w.run(cmd.terraformSays, cmd.terraform...) }, statePath: w.statePath()}
 	}
 	return use(all)
 }
 
-func (b *bench) engineProfile(name ...string) (args []string) {
+func (b *bench) engineProfile(title string, s side.Side) []string {
 	if b.profiles == "" {
 		return nil
 	}
-	return []string{"--profiling", filepath.Join(b.profiles, strings.Join(name, "-"))}
+	return []string{"--profiling", filepath.Join(b.profiles, strings.NewReplacer(" ", "-", ",", "").Replace(title)+"-"+string(s))}
 }
 
 var roleTitles = [roles]string{"the engine, or Terraform itself", "the YAML host", "the plugin", "the provider"}
@@ -114,30 +127,57 @@ func (b *bench) randomStrings() error {
 	}
 	up := command{
 		"up of 1,000 strings", []string{upCommand, "--skip-preview"}, []string{"apply", "-auto-approve"},
-		fmt.Sprint(count+1, " created"), fmt.Sprint(count, " added"),
+		fmt.Sprint(count+1, " created"), fmt.Sprint(count, " added"), nil,
 	}
 	preview := command{
 		"preview of 1,000 strings", []string{previewCommand, "--expect-no-changes"}, []string{"plan", "-refresh=false"},
-		fmt.Sprint(count+1, " unchanged"), "No changes.",
+		fmt.Sprint(count+1, " unchanged"), "No changes.", nil,
 	}
 	return b.hold(contest{"strings", r, program.String(), configuration.String()}, func(all contestants) error {
-		if err := each(b.contestSides(), b.sample(all, up)); err != nil {
+		for _, s := range b.contestSides() {
+			first := up
+			if s != side.Terraform {
+				first.title, first.env = "up with one checkpoint", []string{"PULUMI_SKIP_CHECKPOINTS=true"}
+			}
+			if err := cmp.Or(b.sample(all, first)(s), b.weighState(s, all[s].statePath)); err != nil {
+				return fmt.Errorf("%s: %w", s.Title(), err)
+			}
+		}
+		if err := b.interleave(b.contestSides(), b.sample(all, preview)); err != nil {
 			return err
 		}
-		for s, c := range all {
-			file, err := os.Stat(c.statePath)
-			if err != nil {
-				return err
-			}
-			b.report.note(terraform, "state of 1,000 strings", bytesUnit, s, float64(file.Size()))
-		}
-		return b.interleave(b.contestSides(), b.sample(all, preview))
+		// With the usual checkpoints nearly all of it is the engine's, which an earlier commit would only repeat.
+		return each(b.among(side.Planbridge), func(s side.Side) error { return cmp.Or(all[s].forget(), b.sample(all, up)(s)) })
 	})
+}
+
+// The parts of a stack file that Terraform's has no counterpart of.
+var stateParts = []struct {
+	title   string
+	pattern *regexp.Regexp
+}{
+	{"planbridge's envelopes", regexp.MustCompile(`"__planbridge":\s*\{[^}]*\},?`)},
+	{"the YAML host's stack traces", regexp.MustCompile(`"stackTrace":\s*\[[^\]]*\],?`)},
+}
+
+func (b *bench) weighState(s side.Side, path string) error {
+	const title = "state of 1,000 strings"
+	state, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	b.report.note(terraform, title, bytesUnit, s, float64(len(state)))
+	for _, part := range stateParts {
+		if size := len(state) - len(part.pattern.ReplaceAll(state, nil)); size > 0 {
+			b.report.note(terraform, title+": "+part.title, bytesUnit, s, float64(size))
+		}
+	}
+	return nil
 }
 
 // awsPreview previews one new resource of a very large provider, once every cache is filled.
 func (b *bench) awsPreview() error {
-	preview := command{"preview of one AWS resource", []string{previewCommand}, []string{"plan"}, "2 to create", "1 to add"}
+	preview := command{"preview of one AWS resource", []string{previewCommand}, []string{"plan"}, "2 to create", "1 to add", nil}
 	return b.withAWS(http.NotFoundHandler(), func(r release) error {
 		return b.hold(contest{"one-aws", r, awsProgram, awsConfiguration}, func(all contestants) error {
 			if err := each(b.contestSides(), func(s side.Side) error {
