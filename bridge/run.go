@@ -4,10 +4,7 @@ import (
 	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
-
-	"github.com/planbridge/planbridge/bridge/internal/replacement"
 )
 
 // runMemory follows one run of the engine, which never says why it makes a call. The order tells:
@@ -21,6 +18,8 @@ import (
 type runMemory struct {
 	mutex     sync.Mutex
 	resources map[string]progress
+	// index is nil until a Delete needs it.
+	index currentIndex
 	// cascade is the replacement whose dependents the engine may be asking about, or nil.
 	cascade *cascade
 	// doubts has the dependents that a cascade has kept, and may have needed deleted.
@@ -69,13 +68,14 @@ func (m *runMemory) edit(urn string, change func(*progress)) {
 		m.resources = map[string]progress{}
 	}
 	m.resources[urn] = p
+	m.index.note(urn, p)
 }
 
 // begin forgets an earlier run, which an attached server may have served.
 func (m *runMemory) begin() {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.resources, m.cascade, m.doubts, m.renames, m.last.urn = nil, nil, nil, nil, ""
+	m.resources, m.index, m.cascade, m.doubts, m.renames, m.last.urn = nil, nil, nil, nil, nil, ""
 }
 
 // checked notes a Check and the inputs that it returns.
@@ -155,25 +155,6 @@ func (m *runMemory) deleting(urn string, outputs *structpb.Struct) (known progre
 		known.gone = p.gone || !p.checked && m.vanishedUnderAlias(outputs)
 	})
 	return known
-}
-
-// underOtherURNs looks among the run's current objects for those that a Delete may hit, as after an alias. It
-// returns the one whose resource showed the object to delete as its old one, or else those of the same name.
-func (m *runMemory) underOtherURNs(old *successor) (follower *successor, namesakes []*successor) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	for _, p := range m.resources {
-		if p.current == nil || p.current.typeName != old.typeName {
-			continue
-		}
-		if p.creates && p.old.outputs != nil && proto.Equal(p.old.outputs, old.outputs) {
-			return p.current, nil
-		}
-		if same, _ := replacement.SameName(p.current.name, old.name); same {
-			namesakes = append(namesakes, p.current)
-		}
-	}
-	return nil, namesakes
 }
 
 // deleted notes that a resource has no object left.
