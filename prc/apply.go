@@ -54,7 +54,9 @@ func (r *Resource) Apply(ctx context.Context, plan *Plan, timeout time.Duration)
 	if err == nil && !legacy {
 		err = check.Result(tfvalue.Value(planned.Value), tfvalue.Value(result.Value)).Blame("the provider produced an inconsistent result")
 	}
-	result.Value = normalize.WithoutWriteOnly(r.Schema(), result.Value)
+	if err != nil { // or it has been checked
+		result.Value = normalize.WithoutWriteOnly(r.Schema(), result.Value)
+	}
 	result.Tainted = err != nil && plan.Action == Create
 	return result, err
 }

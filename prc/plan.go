@@ -131,7 +131,9 @@ func (r *Resource) planOnce(ctx context.Context, change Change, prior Object, co
 	if err != nil {
 		return nil, err
 	}
-	planned.Value = normalize.WithoutWriteOnly(r.Schema(), planned.Value)
+	if change.Adjust != nil || len(change.Ignore) > 0 { // the provider's own answer has been checked
+		planned.Value = normalize.WithoutWriteOnly(r.Schema(), planned.Value)
+	}
 	plan := &Plan{Change: change, Planned: planned, InPlace: planned.Value, Legacy: resp.UnsafeToUseLegacyTypeSystem, sent: sent}
 	for _, path := range paths {
 		if prior.Exists() && check.ForcesReplacement(root, path, tfvalue.Value(prior.Value), tfvalue.Value(planned.Value)) {

@@ -21,7 +21,7 @@ func main() {
 	case asksFor("version", "-version", "--version"):
 		fmt.Println(pluginVersion)
 	default:
-		if err := serve.Plugin(newPlugin()); err != nil {
+		if err := serve.Plugin(relay{newPlugin()}); err != nil {
 			fmt.Fprintln(os.Stderr, "error:", err)
 			os.Exit(1)
 		}

@@ -60,26 +60,20 @@ func urnPrefix(urn string) string {
 
 // Find returns a URN's records.
 func Find(urn string) ([]Record, error) {
-	var names []string
-	dir, err := os.Open(folder())
-	if err == nil {
-		names, err = dir.Readdirnames(0)
-		dir.Close()
-	}
-	if isOutOfReach(err) {
+	entries, err := os.ReadDir(folder())
+	if isOutOfReach(err) || err == nil && len(entries) == 0 {
 		return nil, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("looking for records of interrupted creates: %w", err)
 	}
 	prefix := filepath.Base(urnPrefix(urn))
-	names = slices.DeleteFunc(names, func(name string) bool {
-		return !strings.HasPrefix(name, prefix) || !strings.HasSuffix(name, ".json")
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+		return !strings.HasPrefix(entry.Name(), prefix) || !strings.HasSuffix(entry.Name(), ".json")
 	})
-	slices.Sort(names)
 	var records []Record
 	var damage error
-	for _, name := range names {
-		record := Record{File: filepath.Join(folder(), name)}
+	for _, entry := range entries {
+		record := Record{File: filepath.Join(folder(), entry.Name())}
 		text, err := os.ReadFile(record.File)
 		if err == nil {
 			err = json.Unmarshal(text, &record)

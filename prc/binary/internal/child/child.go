@@ -28,6 +28,11 @@ var handshake = plugin.HandshakeConfig{
 // longestSocketFolder leaves room for a socket's name within the 103 bytes that macOS allows its path.
 const longestSocketFolder = 103 - len("/plugin4294967295")
 
+// dialOptions save CPU on every call, in both processes. Fixed windows spare the ping that would follow each answer.
+var dialOptions = []grpc.DialOption{
+	grpc.WithStaticStreamWindowSize(16 << 20), grpc.WithStaticConnWindowSize(16 << 20),
+}
+
 // Child is a running provider executable.
 type Child struct {
 	// Protocol is the version that the executable chose, 5 or 6.
@@ -51,6 +56,7 @@ func Start(path string, log seam.Log) (*Child, error) {
 		Logger:           hclog.NewNullLogger(),
 		SyncStdout:       output.stream(),
 		SyncStderr:       output.stream(),
+		GRPCDialOptions:  dialOptions,
 		RunnerFunc: func(_ hclog.Logger, prepared *exec.Cmd, socketFolder string) (runner.Runner, error) {
 			if len(socketFolder) > longestSocketFolder {
 				// Without that folder the socket is in the temporary one itself, as under Terraform.

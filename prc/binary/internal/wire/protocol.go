@@ -7,6 +7,7 @@ package wire
 import (
 	"fmt"
 	"reflect"
+	"sync"
 
 	_ "github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server" // registers tfplugin5
 	_ "github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server" // registers tfplugin6
@@ -37,6 +38,25 @@ type Method struct {
 
 // Method finds a call by its name in protocol 6.
 func (p Protocol) Method(name string) (Method, error) {
+	key := methodKey{p, name}
+	if known, ok := knownMethods.Load(key); ok {
+		return known.(Method), nil
+	}
+	method, err := p.findMethod(name)
+	if err == nil {
+		knownMethods.Store(key, method)
+	}
+	return method, err
+}
+
+type methodKey struct {
+	protocol Protocol
+	name     string
+}
+
+var knownMethods sync.Map // methodKey to Method
+
+func (p Protocol) findMethod(name string) (Method, error) {
 	if old, ok := namesIn5[name]; ok && p == 5 {
 		name = old
 	}
