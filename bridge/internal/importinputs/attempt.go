@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
+	"github.com/planbridge/planbridge/internal/tf/tfschema"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/prc"
 )
@@ -54,7 +55,7 @@ func atMostOnce(plan func() *prc.Plan) func() *prc.Plan {
 
 func plannedBy(create *prc.Plan) tfvalue.Value { return tfvalue.Value(create.Planned.Value) }
 
-// missedBy leaves out what no configuration could give: that a computed field is null or, to SDKv2, empty.
+// missedBy leaves out what no configuration could give: that a computed field is null, or what SDKv2 takes for null.
 func (s *search) missedBy(create *prc.Plan) facts {
 	if create == nil {
 		return nil
@@ -62,12 +63,17 @@ func (s *search) missedBy(create *prc.Plan) facts {
 	missed := s.now.beyond(factsOf(s.root, plannedBy(create)))
 	canSayZero := map[*shape.Node]bool{}
 	visit(s.root, s.state, func(field *shape.Node, v tfvalue.Value) {
-		if field.Schema.Computed && isZero(v) && (!create.Legacy || !v.IsEmpty()) {
+		if field.Schema.Computed && isZero(v) && (!create.Legacy || !isUnsetToSDK(v)) {
 			canSayZero[field] = true
 		}
 	})
 	maps.DeleteFunc(missed, func(f fact, _ int) bool { return f.value == 0 && f.field.Schema.Computed && !canSayZero[f.field] })
 	return missed
+}
+
+// isUnsetToSDK holds for the empty values that SDKv2 plans as unknown in a computed field. It keeps an empty list.
+func isUnsetToSDK(v tfvalue.Value) bool {
+	return v.IsEmpty() && (v.Kind() == tfschema.String || v.Kind() == tfschema.Map)
 }
 
 // createLoses reports whether a create would miss something that it gets from the best configuration.

@@ -13,7 +13,7 @@
 //   - a value that the service chooses when a program does not, unless its field is deprecated or the plan of a
 //     create refuses it;
 //   - a value that only a create reads, and one other than the field's Env variable would give;
-//   - a name that is the ID, or that could have been generated;
+//   - a name that is the ID or a step of a path such as an ARN, or that could have been generated;
 //   - false, 0 or an empty value, only where leaving it out could change the object or its replacement;
 //   - one of two fields that conflict: a name before its prefix, and a deprecated or computed one last.
 //
@@ -22,6 +22,10 @@
 // the computed document beside it, if the provider then plans that one to be the same. An integer past 2^53 is
 // rounded, so the next preview shows it. Of a field's values among the elements of a block, only the six most
 // common are tried, so a rare default can stay.
+//
+// Most imports take two to four plans, however many fields are set: a create that shows the defaults, one that shows
+// what the service chose, and the update and the create of the result. A field gets trials of its own if it holds
+// computed blocks, if it is part of a fault or of a change, or if those plans show nothing of it.
 //
 // # Refreshes
 //

@@ -141,6 +141,13 @@ func TestImportKeepsWhatACreateWouldMissAndNoMore(t *testing.T) {
 			attributes{"rule": []any{attributes{"port": 1, "kind": "tcp"}, attributes{"port": 2, "kind": "tcp"}}},
 			`{"rules": [{"port": 1}, {"port": 2}]}`,
 		},
+		"empty collections that the service would fill": {
+			schema.Resource{Schema: fields{
+				"keys": {Type: schema.TypeList, Optional: true, Computed: true, Elem: &schema.Schema{Type: schema.TypeString}},
+				"tags": {Type: schema.TypeMap, Optional: true, Computed: true},
+			}},
+			attributes{"keys": []any{}, "tags": attributes{}}, `{"keys": []}`,
+		},
 		"a switch that is off": {
 			schema.Resource{Schema: fields{"public": {Type: schema.TypeBool, Optional: true, Computed: true}}},
 			attributes{"public": false}, `{"public": false}`,
