@@ -20,7 +20,7 @@ func (p parameters) bridged(source seam.Source) bridge.Package {
 	pkg := bridge.Package{
 		Name: p.Name, Version: p.Version, Address: p.Address, Upstream: seam.Seal(source), Lock: p.Names,
 		Prefix: o.Prefix, Modules: o.Modules, Config: p.settingOverrides(), Resources: o.Resources,
-		DataSources: o.DataSources, Ephemerals: o.Ephemerals, Functions: o.Functions,
+		DataSources: o.DataSources, Ephemerals: o.Ephemerals, Functions: o.Functions, Actions: o.Actions, Lists: o.Lists,
 		RefreshBeforeUpdate: o.RefreshBeforeUpdate, PlainDataSources: o.PlainDataSources, CreateFirstUnlessNamed: o.CreateFirstUnlessNamed,
 	}
 	if p.Takeover {

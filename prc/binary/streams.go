@@ -8,6 +8,7 @@ import (
 	v6 "github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"google.golang.org/grpc"
 
+	"github.com/planbridge/planbridge/internal/tf/diag"
 	"github.com/planbridge/planbridge/prc/binary/internal/wire"
 )
 
@@ -59,7 +60,7 @@ func (c *client) InvokeAction(ctx context.Context, r *v6.InvokeActionRequest, te
 func stream[Event, Request any](ctx, listening context.Context, c *client, name string, request *Request, yield func(*Event) bool) error {
 	process, err := c.connect()
 	if err != nil {
-		return err
+		return diag.Foreign(err)
 	}
 	method, err := process.protocol.Method(name)
 	if err != nil {
@@ -91,5 +92,5 @@ func stream[Event, Request any](ctx, listening context.Context, c *client, name 
 	if errors.Is(err, io.EOF) || listening.Err() != nil {
 		return listening.Err()
 	}
-	return process.explain(err)
+	return diag.Foreign(process.explain(err))
 }

@@ -55,7 +55,7 @@ func (p *Provider) ValidateSettings(ctx context.Context, root *tfschema.Node, co
 func (p *Provider) Stop(ctx context.Context) error {
 	resp, err := p.server.StopProvider(ctx, &tfprotov6.StopProviderRequest{})
 	if err == nil && resp.Error != "" {
-		err = errors.New(resp.Error)
+		err = diag.Foreign(errors.New(resp.Error))
 	}
 	return err
 }

@@ -26,6 +26,7 @@ type Values struct {
 	Config                             map[string]override.Field
 	Resources                          map[string]override.Resource
 	DataSources, Ephemerals, Functions map[string]override.Function
+	Actions, Lists                     map[string]override.Function
 	AutoName                           *override.AutoName
 	// CreateFirst is a Choice, as a package that was taken over has it by default.
 	CreateFirst                                                   override.Choice
@@ -118,7 +119,7 @@ func (s Set) secrets() (secrets []string) {
 		add("resource "+name, resource.Fields)
 	}
 	for kind, functions := range map[string]map[string]override.Function{
-		"data source": s.DataSources, "ephemeral resource": s.Ephemerals, "function": s.Functions,
+		"data source": s.DataSources, "ephemeral resource": s.Ephemerals, "function": s.Functions, "action": s.Actions, "list": s.Lists,
 	} {
 		for name, function := range functions {
 			add(kind+" "+name, function.Fields)
