@@ -7,6 +7,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/planbridge/planbridge/bridge/internal/convert"
+	"github.com/planbridge/planbridge/bridge/internal/kept"
 	"github.com/planbridge/planbridge/bridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
@@ -17,7 +18,12 @@ import (
 func (s *server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.CheckResponse, error) {
 		s.refreshes.take(c.urn)
-		given := withEnvDefaults(c.root, req.GetNews().GetFields())
+		req.Olds = kept.Restored(req.GetOlds())
+		news, unkept := kept.Fill(req.GetNews().GetFields(), req.GetOlds().GetFields())
+		if len(unkept) > 0 {
+			return &pulumirpc.CheckResponse{Inputs: req.GetNews(), Failures: failures(unkept)}, nil
+		}
+		given := withEnvDefaults(c.root, news)
 		fields, unnamed := c.withGeneratedNames(req, given)
 		found := c.validate(req, fields, unnamed)
 		// A generated name can conflict with what the program sets, such as a name prefix.
@@ -46,7 +52,7 @@ func (f findings) count() int { return len(f.problems) + len(f.excused) }
 
 // validate finds every problem of the inputs, but none about a property that is known to have one.
 func (c *resourceCall) validate(req *pulumirpc.CheckRequest, fields prop.Fields, known []convert.Problem) findings {
-	fields, _, unreadable := c.renderFiles(fields, fields, tfvalue.Null())
+	fields, _, unreadable := c.renderFiles(kept.MissingAsUnknown(fields), fields, tfvalue.Null())
 	for _, problem := range known {
 		fields = editable(fields)
 		fields[problem.Path[0].Key] = prop.Unknown()

@@ -13,8 +13,10 @@ import (
 
 	"github.com/planbridge/planbridge/bridge/internal/convert"
 	"github.com/planbridge/planbridge/bridge/internal/diff"
+	"github.com/planbridge/planbridge/bridge/internal/kept"
 	"github.com/planbridge/planbridge/bridge/internal/secrecy"
 	"github.com/planbridge/planbridge/bridge/internal/shell"
+	"github.com/planbridge/planbridge/internal/pulumi/handover"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
 	"github.com/planbridge/planbridge/internal/pulumi/shape"
 	"github.com/planbridge/planbridge/internal/suggest"
@@ -49,6 +51,22 @@ func decodeSettings(root *shape.Node, inputs prop.Fields) prop.Fields {
 	return decoded
 }
 
+// fillSettings is kept.Fill for settings, which can be JSON in a string.
+func fillSettings(root *shape.Node, news, olds prop.Fields) (prop.Fields, []convert.Problem) {
+	decoded := decodeSettings(root, news)
+	filled, problems := kept.Fill(decoded, olds)
+	news = editable(news)
+	for key, v := range filled {
+		if v != decoded[key] {
+			news[key] = v
+		}
+	}
+	if filled[kept.Key] != nil {
+		news[kept.Key] = prop.Secret(prop.Plain(filled[kept.Key])) // the engine has sent it unwrapped
+	}
+	return news, problems
+}
+
 // withoutNulls drops the settings that an SDK has sent as the text "null".
 func withoutNulls(root *shape.Node, inputs prop.Fields) prop.Fields {
 	inputs = editable(inputs)
@@ -65,6 +83,13 @@ func (s *server) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (
 			return nil, s.toggle.err
 		}
 		news := withoutNulls(c.root, req.GetNews().GetFields())
+		if handover.UnderWay() {
+			return &pulumirpc.CheckResponse{Inputs: secrecy.MarkSettings(c.root, news, news)}, nil
+		}
+		news, unkept := fillSettings(c.root, news, req.GetOlds().GetFields())
+		if len(unkept) > 0 {
+			return &pulumirpc.CheckResponse{Failures: failures(unkept)}, nil
+		}
 		complete := withEnvDefaults(c.root, news)
 		in, problems := c.convertInputs(convert.Inputs, decodeSettings(c.root, complete))
 		// The engine does not say here which settings the user made secret, so no message shows any.
@@ -117,6 +142,7 @@ func (s *server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*p
 			olds = req.GetOlds().GetFields()
 		}
 		c.tellOfRelease(olds["version"].GetStringValue(), news["version"].GetStringValue())
+		olds, _ = fillSettings(c.root, olds, olds) // a placeholder that stays is a change
 		keys := editable(olds)
 		maps.Copy(keys, news)
 		var entries []diff.Entry
@@ -167,8 +193,13 @@ func (s *server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest)
 		}
 		s.run.begin()
 		s.meetEngine(ctx, req)
-		in, problems := c.convertInputs(convert.StoredInputs, withEnvDefaults(c.root, decodeSettings(c.root, req.GetArgs().GetFields())))
-		if err := asError(problems); err != nil {
+		resp := &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}
+		if handover.UnderWay() {
+			return resp, nil // that import only validates, so it needs neither credentials nor the service
+		}
+		given, unkept := fillSettings(c.root, req.GetArgs().GetFields(), req.GetArgs().GetFields())
+		in, problems := c.convertInputs(convert.StoredInputs, withEnvDefaults(c.root, decodeSettings(c.root, given)))
+		if err := asError(append(unkept, problems...)); err != nil {
 			return nil, err
 		}
 		s.settings.Store(&settings{c.root, in.config})
@@ -176,7 +207,6 @@ func (s *server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest)
 			// Only for the provider's own credentials. Settings that it refuses are no reason to fail a destroy.
 			_ = c.validateSettings(diag.WithWarnings(c.ctx, func(diag.Diagnostic) {}), in)
 		}
-		return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true},
-			in.locate(c.session.Configure(c.warningAbout(c.ctx, in), normalize.Value(in.config)))
+		return resp, in.locate(c.session.Configure(c.warningAbout(c.ctx, in), normalize.Value(in.config)))
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge/internal/convert"
 	"github.com/planbridge/planbridge/bridge/internal/diff"
+	"github.com/planbridge/planbridge/bridge/internal/kept"
 	"github.com/planbridge/planbridge/bridge/internal/secrecy"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/prc"
@@ -19,6 +20,7 @@ import (
 // Diff plans a change, and tells the engine what it is.
 func (s *server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.DiffResponse, error) {
+		req.OldInputs, req.News = kept.Restored(req.GetOldInputs()), kept.Restored(req.GetNews())
 		if refresh, ok := s.refreshes.take(c.urn); ok && refresh.askedFor(req) {
 			return c.diffRefresh(req, refresh), nil
 		}
@@ -57,6 +59,9 @@ func (c *resourceCall) answer(req *pulumirpc.DiffRequest, prior loaded, planned 
 		return nil, err
 	}
 	replaces := planned.Action == prc.Replace || reason != ""
+	if err := kept.Allows(req.GetNews().GetFields(), planned.Action != prc.NoOp, replaces); err != nil {
+		return nil, err
+	}
 	if err := c.checkRecord(planned.Prior, req.GetId(), replaces && deletesFirst); err != nil {
 		return nil, err
 	}

@@ -17,6 +17,9 @@ import (
 
 // Invoke reads a data source, opens an ephemeral resource, calls a provider function or runs an action.
 func (s *server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
+	if serve := handoverCalls[req.GetTok()]; serve != nil {
+		return serve(s, ctx, req)
+	}
 	return handle(ctx, s, "", req.GetTok(), func(c *call) (*pulumirpc.InvokeResponse, error) {
 		function, err := c.shapes.Lookup(req.GetTok())
 		if err != nil {

@@ -2,12 +2,15 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/planbridge/planbridge/bridge/internal/kept"
 	"github.com/planbridge/planbridge/bridge/internal/state"
+	"github.com/planbridge/planbridge/internal/pulumi/handover"
 )
 
 // existsName starts the name that the engine makes up for the object of an `exists`.
@@ -19,6 +22,10 @@ const existsName = "__exists__"
 // is none, an `exists`, and a `get` with lookup values, read with the ID and those values alone.
 func (s *server) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.ReadResponse, error) {
+		if handover.UnderWay() {
+			return nil, errors.New("this Pulumi CLI cannot import a resource's outputs, so it cannot move a Terraform state")
+		}
+		req.Inputs = kept.Restored(req.GetInputs())
 		outputs := req.GetProperties().GetFields()
 		if len(outputs) == 0 && strings.HasPrefix(c.name, existsName) {
 			return c.exists(req)

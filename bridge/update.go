@@ -7,6 +7,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/planbridge/planbridge/bridge/internal/convert"
+	"github.com/planbridge/planbridge/bridge/internal/kept"
 	"github.com/planbridge/planbridge/internal/pulumi/pending"
 	"github.com/planbridge/planbridge/prc"
 )
@@ -15,6 +16,7 @@ import (
 func (s *server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*pulumirpc.UpdateResponse, error) {
 	return handleResource(ctx, s, req.GetUrn(), func(c *resourceCall) (*pulumirpc.UpdateResponse, error) {
 		s.run.applying(c.urn, req.GetPreview())
+		req.OldInputs = kept.Restored(req.GetOldInputs())
 		if err := c.refuseUpdateAfterImport(req.GetId()); err != nil {
 			return nil, err
 		}
@@ -34,6 +36,9 @@ func (c *resourceCall) update(req *pulumirpc.UpdateRequest) (*pulumirpc.UpdateRe
 		return nil, err
 	}
 	planned, err := c.plan(convert.Inputs, req, prior.Object)
+	if err == nil {
+		err = kept.Allows(req.GetNews().GetFields(), planned.Action != prc.NoOp, false)
+	}
 	if err != nil {
 		return nil, err
 	}

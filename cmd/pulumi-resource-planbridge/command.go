@@ -1,11 +1,10 @@
 package main
 
 import (
-	"fmt"
-	"os"
-	"os/exec"
-	"strconv"
+	"path/filepath"
 	"strings"
+
+	"github.com/planbridge/planbridge/internal/pulumi/commandline"
 )
 
 // purpose is what the user's command does with a package.
@@ -28,6 +27,10 @@ var purposes = map[string]purpose{
 
 // purposeOf takes the first word of a command line that it knows.
 func purposeOf(commandLine []string) purpose {
+	// The state converter runs `pulumi package add` itself, once it knows that the state can be moved.
+	if len(commandLine) > 0 && strings.HasPrefix(filepath.Base(commandLine[0]), "pulumi-converter-") {
+		return looking
+	}
 	for _, word := range commandLine {
 		if p, ok := purposes[word]; ok {
 			return p
@@ -38,10 +41,4 @@ func purposeOf(commandLine []string) purpose {
 
 // enginesCommandLine returns the words that started the plugin's parent, or none. Nothing else tells the
 // commands apart: `package add` and `package get-schema` make the very same calls.
-func enginesCommandLine() []string {
-	if line, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", os.Getppid())); err == nil {
-		return strings.Split(string(line), "\x00")
-	}
-	line, _ := exec.Command("/bin/ps", "-ww", "-o", "args=", "-p", strconv.Itoa(os.Getppid())).Output()
-	return strings.Fields(string(line))
-}
+func enginesCommandLine() []string { return commandline.OfEngine() }

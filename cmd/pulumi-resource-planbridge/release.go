@@ -68,6 +68,11 @@ func (p *plugin) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*p
 	cutHidden(req.GetOlds())
 	cutHidden(req.GetNews())
 	release, overrides := cutHidden(req.GetOldInputs())
+	// An import stores the package's version also for an explicit provider in YAML.
+	olds, next := req.GetOldInputs().GetFields(), req.GetNews().GetFields()[versionKey]
+	if release == "" && olds[versionKey].GetStringValue() == p.chosen.Version && next.GetStringValue() == pluginVersion {
+		olds[versionKey] = next
+	}
 	resp, err := p.Server.DiffConfig(ctx, req)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/planbridge/planbridge/bridge/internal/convert"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"
+	"github.com/planbridge/planbridge/internal/pulumi/stackexport"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 )
 
@@ -23,13 +24,13 @@ type instance struct {
 	configure func() []string
 }
 
-func newInstance(ctx context.Context, provider Provider, classic bool, settings *record) *instance {
+func newInstance(ctx context.Context, provider Provider, classic bool, settings *stackexport.Record) *instance {
 	p := &instance{}
 	p.configure = sync.OnceValue(func() []string {
 		p.server = provider.Open(classic)
 		checked, err := p.server.CheckConfig(ctx, &pulumirpc.CheckRequest{Urn: settings.URN, Olds: settings.Inputs, News: settings.Inputs})
 		if reasons := refusals(checked, err); len(reasons) > 0 {
-			return slices.Insert(reasons, 0, "the settings of its provider, "+settings.name()+", are refused")
+			return slices.Insert(reasons, 0, "the settings of its provider, "+settings.Name()+", are refused")
 		}
 		_, err = p.server.Configure(ctx, &pulumirpc.ConfigureRequest{Args: checked.GetInputs(), AcceptSecrets: true})
 		return refusals(nil, err)
@@ -54,7 +55,7 @@ func refusals(checked *pulumirpc.CheckResponse, err error) []string {
 	return reasons
 }
 
-func (p *instance) plan(ctx context.Context, r *record) *Result {
+func (p *instance) plan(ctx context.Context, r *stackexport.Record) *Result {
 	if reasons := p.configure(); len(reasons) > 0 {
 		return &Result{Action: Error, Reasons: reasons}
 	}
@@ -106,7 +107,7 @@ func filledIn(inputs *structpb.Struct) []string {
 }
 
 // lostDefaults explains a result that comes from a property which only the old bridge filled in.
-func lostDefaults(r *record, checked *structpb.Struct, result *Result) []string {
+func lostDefaults(r *stackexport.Record, checked *structpb.Struct, result *Result) []string {
 	var reasons []string
 	for _, name := range filledIn(r.Inputs) {
 		about := func(reason string) bool { return strings.HasPrefix(reason, name+": ") }
@@ -119,7 +120,7 @@ func lostDefaults(r *record, checked *structpb.Struct, result *Result) []string 
 }
 
 // resultOf adds the engine's own rules to the provider's answer.
-func resultOf(r *record, diff *pulumirpc.DiffResponse) *Result {
+func resultOf(r *stackexport.Record, diff *pulumirpc.DiffResponse) *Result {
 	result := &Result{Action: Same}
 	raise := func(action Action, reason string) {
 		result.Action = max(result.Action, action)

@@ -55,7 +55,7 @@ func (s *Stack) Plan(ctx context.Context, provider Provider, progress func(done,
 			running.Go(func() {
 				defer func() { <-slots }()
 				r := s.resources[i]
-				resources[i] = Resource{URN: r.URN, Type: r.Type, name: r.name(), New: planned.plan(ctx, r)}
+				resources[i] = Resource{URN: r.URN, Type: r.Type, name: r.Name(), New: planned.plan(ctx, r)}
 				if provider.Describe(r.Type).HasClassicPath {
 					resources[i].Classic = classic.plan(ctx, r)
 				}

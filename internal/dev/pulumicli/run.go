@@ -57,7 +57,7 @@ func (s *Stack) Start(args ...string) (*Process, error) {
 		if err := writeFile(p.eventLog, ""); err != nil {
 			return nil, err
 		}
-		args = append(args, "--event-log", p.eventLog)
+		args = slices.Insert(args, 3, "--event-log", p.eventLog) // ahead of any "--"
 	}
 	p.cmd = exec.Command(s.cli, args...)
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = s.Dir, &p.stdout, &p.stderr

@@ -90,15 +90,24 @@ func (s *Stack) CopyProgram(dir string) error {
 
 // Install makes an executable the resource plugin of that name and version.
 func (s *Stack) Install(name, version, executable string) error {
+	return s.install("resource", name, version, executable)
+}
+
+// InstallConverter makes an executable the converter plugin of that name.
+func (s *Stack) InstallConverter(name, executable string) error {
+	return s.install("converter", name, "1.0.0", executable)
+}
+
+func (s *Stack) install(kind, name, version, executable string) error {
 	executable, err := filepath.Abs(executable)
 	if err != nil {
 		return err
 	}
-	dir := filepath.Join(s.home(), "plugins", "resource-"+name+"-v"+version)
+	dir := filepath.Join(s.home(), "plugins", kind+"-"+name+"-v"+version)
 	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o755)); err != nil {
 		return err
 	}
-	return os.Symlink(executable, filepath.Join(dir, "pulumi-resource-"+name))
+	return os.Symlink(executable, filepath.Join(dir, "pulumi-"+kind+"-"+name))
 }
 
 func (s *Stack) home() string { return filepath.Join(s.root, "home") }

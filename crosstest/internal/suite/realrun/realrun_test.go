@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/planbridge/planbridge/crosstest/internal/cross"
+	"github.com/planbridge/planbridge/internal/dev/roundtrip"
 )
 
 // Each sample has all that its resources refer to. The comparison is the test. The rows, which are
@@ -97,5 +98,20 @@ func TestEachRunNamesOnlyResourcesThatItHas(t *testing.T) {
 				t.Errorf("%s/resources.tf has no %s", s.name, name)
 			}
 		}
+	}
+}
+
+func TestAllOfVaultsStateMovesToPulumiAndBack(t *testing.T) {
+	all, err := vault.resources()
+	if err := errors.Join(err, roundtrip.Build()); err != nil {
+		t.Fatal(err)
+	}
+	release, err := confine(&vault)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = thereAndBack(t.Context(), selection{&vault, all}, false)
+	if err := errors.Join(err, release()); err != nil {
+		t.Fatal(err)
 	}
 }

@@ -1,0 +1,152 @@
+package tfconfig
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/gocty"
+
+	"github.com/planbridge/planbridge/internal/pulumi/handover"
+	"github.com/planbridge/planbridge/internal/tf/tfvalue"
+)
+
+// Resource is what a resource's block shows.
+type Resource struct {
+	Found bool
+	// Arguments is nil if the block was not found, or ignores all changes.
+	Arguments handover.Arguments
+	// Rules names the parts of the block that Terraform itself acts on, such as ignore_changes.
+	Rules []string
+	// Ignored has the paths in ignore_changes. For "all" it has none.
+	Ignored []tfvalue.Path
+}
+
+// Resource looks for a block, in a module whose address has no keys. An override file adds to it.
+func (f *Folder) Resource(module, typeName, name string) (r Resource) {
+	for _, block := range f.blocks[module] {
+		if block.Type != "resource" || !slices.Equal(block.Labels, []string{typeName, name}) {
+			continue
+		}
+		r.Found, r.Arguments = true, withArguments(r.Arguments, block.Body)
+		for _, nested := range block.Body.Blocks {
+			switch nested.Type {
+			case "provisioner":
+				r.Rules = append(r.Rules, nested.Type)
+			case "lifecycle":
+				r.readLifecycle(nested.Body)
+			}
+		}
+	}
+	slices.Sort(r.Rules)
+	r.Rules = slices.Compact(r.Rules)
+	return r
+}
+
+func (r *Resource) readLifecycle(body *hclsyntax.Body) {
+	for name, attribute := range body.Attributes {
+		if v, diags := attribute.Expr.Value(nil); diags.HasErrors() || !v.RawEquals(cty.False) {
+			r.Rules = append(r.Rules, name)
+		}
+	}
+	for _, block := range body.Blocks {
+		r.Rules = append(r.Rules, block.Type)
+	}
+	// What is ignored can have any value, which the program must then give.
+	if ignored := body.Attributes["ignore_changes"]; ignored != nil {
+		for _, traversal := range ignored.Expr.Variables() {
+			if r.Arguments[traversal.RootName()] = nil; traversal.RootName() == "all" {
+				r.Arguments = nil
+				return
+			}
+			r.Ignored = append(r.Ignored, pathOf(traversal))
+		}
+	}
+}
+
+func pathOf(traversal hcl.Traversal) tfvalue.Path {
+	path := tfvalue.Path{{Key: traversal.RootName()}}
+	for _, step := range traversal[1:] {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			path = path.Key(step.Name)
+		case hcl.TraverseIndex:
+			var index int
+			if gocty.FromCtyValue(step.Key, &index) == nil {
+				path = path.Index(index)
+			} else if step.Key.Type() == cty.String {
+				path = path.Key(step.Key.AsString())
+			}
+		}
+	}
+	return path
+}
+
+func withArguments(names handover.Arguments, body *hclsyntax.Body) handover.Arguments {
+	if names == nil {
+		names = handover.Arguments{}
+	}
+	for name, attribute := range body.Attributes {
+		add(names, name, attribute.Expr)
+	}
+	for _, block := range body.Blocks {
+		name := blockName(block)
+		if inside, met := names[name]; met && inside == nil {
+			continue
+		}
+		if block.Type != "dynamic" {
+			names[name] = withArguments(names[name], block.Body)
+		} else if i := slices.IndexFunc(block.Body.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "content" }); i >= 0 {
+			names[name] = withArguments(names[name], block.Body.Blocks[i].Body)
+		}
+	}
+	return names
+}
+
+// add notes a name, unless its value is the constant null. What is inside is known only if each of its values shows it.
+func add(names handover.Arguments, name string, expr hcl.Expression) {
+	if constant, is := expr.(*hclsyntax.LiteralValueExpr); is && constant.Val.IsNull() {
+		return
+	}
+	inside, met := names[name]
+	if !met {
+		inside = handover.Arguments{}
+	}
+	if names[name] = inside; inside == nil || !addKeys(inside, expr) {
+		names[name] = nil
+	}
+}
+
+// addKeys reports whether an expression is an object or a list of them, with all its keys written out.
+func addKeys(names handover.Arguments, expr hcl.Expression) bool {
+	switch expr := expr.(type) {
+	case *hclsyntax.TupleConsExpr:
+		return !slices.ContainsFunc(expr.Exprs, func(elem hclsyntax.Expression) bool { return !addKeys(names, elem) })
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range expr.Items {
+			key := constantText(item.KeyExpr)
+			if key == "" {
+				return false
+			}
+			add(names, key, item.ValueExpr)
+		}
+		return true
+	}
+	return false
+}
+
+func blockName(block *hclsyntax.Block) string {
+	if block.Type == "dynamic" && len(block.Labels) == 1 {
+		return block.Labels[0]
+	}
+	return block.Type
+}
+
+// constantText returns the value of an expression that is a constant string, or "".
+func constantText(expr hcl.Expression) string {
+	if v, diags := expr.Value(nil); !diags.HasErrors() && v.Type() == cty.String && !v.IsNull() {
+		return v.AsString()
+	}
+	return ""
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/pcl"
+	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/plugin"
+	"github.com/planbridge/planbridge/internal/atomicfile"
+)
+
+// checkProgram refuses a move that would end with no program, or would write over one.
+func (m *move) checkProgram(file string) error {
+	if _, err := os.Lstat(file); err == nil {
+		return fmt.Errorf("--program: %s exists; name a new file", file)
+	}
+	i := slices.IndexFunc(m.objects, func(o *object) bool { return !o.provider.IsDefault() })
+	// Where the command line cannot be read, the flag shows that the user knows.
+	if i < 0 || file != "" && !slices.Contains(m.cli.command, "import") || !m.cli.command.IsOn("--generate-code", true) {
+		return nil
+	}
+	return fmt.Errorf("%s has the provider %s, and Pulumi cannot generate code for an explicit provider. planbridge can: "+
+		"add `--generate-code=false -- --program FILE` to your command", m.objects[i].address, m.objects[i].provider)
+}
+
+// link gives the resource of each object its dependencies.
+func (m *move) link(g graph) {
+	blocks := map[string][]*object{}
+	for _, o := range m.objects {
+		blocks[o.static] = append(blocks[o.static], o)
+	}
+	for block, objects := range blocks {
+		needs := g.needs(block)
+		for _, other := range slices.Sorted(maps.Keys(needs)) {
+			for _, o := range objects {
+				group := pcl.Group{Nearest: needs[other]}
+				for _, member := range blocks[other] {
+					if !inOtherInstances(o, member) {
+						group.Members = append(group.Members, member.resource)
+					}
+				}
+				o.resource.Needs = append(o.resource.Needs, group)
+			}
+		}
+	}
+}
+
+// writeProgram has the host of the project's language generate the code.
+func (m *move) writeProgram(ctx context.Context, file, loader string, resources []*pcl.Resource) error {
+	name := "pulumi-language-" + m.packages.project.Runtime
+	host, err := exec.LookPath(filepath.Join(filepath.Dir(m.cli.executable), name))
+	if err != nil {
+		if host, err = plugin.FindOfKind("language", m.packages.project.Runtime, ""); err != nil {
+			return err
+		}
+	}
+	var texts yamlTexts
+	literal := texts.standIn
+	if m.packages.project.Runtime != yamlRuntime {
+		literal = func(text string, _ bool) string { return text }
+	}
+	files, err := plugin.Generate(ctx, host, loader, pcl.Program(resources, m.cli.command.IsOn("--protect", true), literal))
+	if err != nil {
+		return err
+	}
+	maps.DeleteFunc(files, func(name string, _ []byte) bool { return strings.HasPrefix(name, "sdks/") })
+	var code []byte
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		code = append(code, files[name]...)
+	}
+	if len(code) == 0 {
+		return errors.New(name + " generated nothing")
+	}
+	m.notes.add(changed, "wrote the program %s; its first update records the dependencies", file)
+	return atomicfile.Write(file, []byte(texts.restore(string(code))), 0o644)
+}

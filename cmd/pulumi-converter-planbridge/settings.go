@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/address"
+	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/plugin"
+	"github.com/planbridge/planbridge/internal/pulumi/handover"
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
+)
+
+const providerTypes = "pulumi:providers:"
+
+// convertProvider carries a provider block over: a default one into the stack's configuration, and any other as the
+// explicit provider that it returns.
+func (m *move) convertProvider(ctx context.Context, pkg *servingPackage, provider address.Provider) (*pulumirpc.ResourceImport, error) {
+	block, known := m.packages.folder.Provider(provider)
+	block.ForConfig = provider.IsDefault()
+	settings, err := plugin.Call[handover.Resource](ctx, pkg.Plugin, handover.Settings, handover.Message[handover.ProviderBlock]{Body: block})
+	if err != nil {
+		return nil, err
+	}
+	if !known {
+		m.notes.add(lacking, "%s: its block was not found, so give the provider any settings that it had. With others, "+
+			"a refresh can take its objects for gone", provider)
+	}
+	if provider.IsDefault() {
+		m.configure(ctx, pkg.release.Name, settings)
+		return nil, nil
+	}
+	if names := settings.Body.Kept; len(names) > 0 {
+		m.notes.add(withheld, "%s: %s", provider, strings.Join(names, ", "))
+	}
+	if names := settings.Body.Missing; len(names) > 0 {
+		m.notes.add(lacking, "%s: %s, which the block computes; put the values in the program before the first preview", provider, strings.Join(names, ", "))
+	}
+	explicit := pkg.newImport(providerTypes+pkg.release.Name, provider.PulumiName())
+	explicit.Inputs = settings.Inputs
+	return explicit, nil
+}
+
+// configure gives the stack those of a default provider's settings that it lacks, and names the ones that it cannot.
+func (m *move) configure(ctx context.Context, pkg string, settings converted) {
+	values := settings.Inputs.GetFields()
+	names := slices.Concat(slices.Sorted(maps.Keys(values)), settings.Body.Missing)
+	if len(names) == 0 {
+		return
+	}
+	has, hindrance := m.configuration(ctx, pkg)
+	for _, name := range names {
+		key, err := pkg+":"+name, hindrance
+		if _, found := has[key]; found {
+			continue
+		}
+		if values[name] == nil {
+			err = errors.New("the provider block computes it")
+		} else if err == nil {
+			err = m.set(ctx, key, values[name])
+		}
+		if err != nil {
+			m.notes.add(lacking, "the setting %s: %v; set it with `pulumi config set`", key, err)
+		} else {
+			m.notes.add(changed, "set %s in the stack's configuration", key)
+		}
+	}
+}
+
+// configuration returns the stack's keys, and why none may be added for a package.
+func (m *move) configuration(ctx context.Context, pkg string) (has map[string]json.RawMessage, _ error) {
+	listed, listErr := m.cli.run(ctx, "", m.cli.onStack("config", "--json")...)
+	exported, exportErr := m.cli.run(ctx, "", m.cli.onStack("stack", "export")...)
+	if err := cmp.Or(listErr, exportErr, json.Unmarshal(listed, &has)); err != nil {
+		return nil, err
+	}
+	switch {
+	case m.cli.onlyPreviews():
+		return has, errors.New("this is only a preview")
+	case bytes.Contains(exported, []byte(`"`+providerTypes+pkg+`"`)):
+		return has, errors.New("it would also apply to resources that the stack has")
+	}
+	return has, nil
+}
+
+// set passes the value on standard input, as other users can see a command line.
+func (m *move) set(ctx context.Context, key string, value *structpb.Value) error {
+	secrecy := "--plaintext"
+	value = revealed(value, func() { secrecy = "--secret" })
+	text := value.GetStringValue()
+	if _, isString := value.GetKind().(*structpb.Value_StringValue); !isString {
+		encoded, err := json.Marshal(value.AsInterface())
+		if text = string(encoded); err != nil {
+			return err
+		}
+	}
+	_, err := m.cli.run(ctx, text+"\n", m.cli.onStack("config", "set", secrecy, key)...) // it takes one line end off
+	return err
+}
+
+// revealed unwraps every secret in a value, in place.
+func revealed(v *structpb.Value, onSecret func()) *structpb.Value {
+	v, secret := prop.Reveal(v)
+	if secret {
+		onSecret()
+	}
+	for key, field := range v.GetStructValue().GetFields() {
+		v.GetStructValue().Fields[key] = revealed(field, onSecret)
+	}
+	for i, elem := range v.GetListValue().GetValues() {
+		v.GetListValue().Values[i] = revealed(elem, onSecret)
+	}
+	return v
+}
