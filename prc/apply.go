@@ -9,7 +9,6 @@ import (
 
 	"github.com/planbridge/planbridge/internal/tf/ask"
 	"github.com/planbridge/planbridge/internal/tf/diag"
-	"github.com/planbridge/planbridge/internal/tf/sdkprivate"
 	"github.com/planbridge/planbridge/internal/tf/tfvalue"
 	"github.com/planbridge/planbridge/normalize"
 	"github.com/planbridge/planbridge/prc/internal/check"
@@ -32,11 +31,7 @@ func (r *Resource) Apply(ctx context.Context, plan *Plan, timeout time.Duration)
 	}
 	planned := plan.Planned
 	var lent lentTimeout
-	if plan.Legacy {
-		planned.Private = withTimeout(planned.Private, operation, timeout)
-	} else {
-		lent = r.lend(ctx, operation, timeout)
-	}
+	planned.Private, lent = r.giveTimeout(ctx, operation, timeout, planned.Private, plan.Legacy)
 	result, legacy, err := r.askToApply(ctx, plan.sent, plan.Prior, planned, plan.Config, lent)
 	if !result.Exists() {
 		if err == nil {
@@ -81,11 +76,7 @@ func (r *Resource) Delete(ctx context.Context, prior Object, timeout time.Durati
 		}
 	}
 	var lent lentTimeout
-	if timeout > 0 && sdkprivate.IsSDKs(r.schema, planned.Private) {
-		planned.Private = withTimeout(planned.Private, "delete", timeout)
-	} else {
-		lent = r.lend(ctx, "delete", timeout)
-	}
+	planned.Private, lent = r.giveTimeout(ctx, "delete", timeout, planned.Private, false)
 	result, _, err := r.askToApply(ctx, sent, prior, planned, normalize.Null(), lent)
 	if err == nil && result.Exists() {
 		return errors.New("the provider returned an object after the delete")

@@ -11,7 +11,6 @@ import (
 
 	"github.com/planbridge/planbridge/internal/tf/ask"
 	"github.com/planbridge/planbridge/internal/tf/diag"
-	"github.com/planbridge/planbridge/internal/tf/sdkprivate"
 	"github.com/planbridge/planbridge/internal/tf/tfschema"
 	"github.com/planbridge/planbridge/normalize"
 )
@@ -23,13 +22,7 @@ func (r *Resource) Read(ctx context.Context, prior Object, timeout time.Duration
 	if err != nil || !prior.Exists() {
 		return Object{}, err
 	}
-	private := prior.Private
-	var lent lentTimeout
-	if timeout > 0 && sdkprivate.IsSDKs(r.schema, private) {
-		private = withTimeout(private, "read", timeout)
-	} else {
-		lent = r.lend(ctx, "read", timeout)
-	}
+	private, lent := r.giveTimeout(ctx, "read", timeout, prior.Private, false)
 	resp, err := r.server.ReadResource(ctx, &tfprotov6.ReadResourceRequest{
 		TypeName:           r.typeName,
 		CurrentState:       encode(lent.into(prior.Value)),

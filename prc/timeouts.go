@@ -12,11 +12,20 @@ import (
 	"github.com/planbridge/planbridge/normalize"
 )
 
+// giveTimeout puts one operation's timeout where the provider looks for it: in SDKv2's private data, or else on loan.
+// A legacy plan is SDKv2's, but a resource of that SDK can also ask for the strict checks.
+func (r *Resource) giveTimeout(ctx context.Context, operation string, timeout time.Duration, private []byte, legacyPlan bool) ([]byte, lentTimeout) {
+	switch {
+	case timeout <= 0:
+		return private, lentTimeout{}
+	case legacyPlan || sdkprivate.IsSDKs(r.schema, private):
+		return withTimeout(private, operation, timeout), lentTimeout{}
+	}
+	return private, r.lend(ctx, operation, timeout)
+}
+
 // withTimeout sets one operation's timeout where SDKv2 looks for it, and keeps all else.
 func withTimeout(private []byte, operation string, timeout time.Duration) []byte {
-	if timeout <= 0 {
-		return private
-	}
 	data, ok := sdkprivate.Parse(private)
 	if !ok {
 		return private
@@ -45,9 +54,6 @@ type lentTimeout struct {
 
 // lend warns if the resource has no place for the timeout.
 func (r *Resource) lend(ctx context.Context, operation string, timeout time.Duration) lentTimeout {
-	if timeout <= 0 {
-		return lentTimeout{}
-	}
 	if field := r.schema.Root.Field(timeoutsField); field != nil && field.Kind == tfschema.Object && field.Configurable() {
 		if place := field.Field(operation); place != nil && place.Kind == tfschema.String {
 			return lentTimeout{field, operation, timeout}
