@@ -9,7 +9,6 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/crosstest/internal/trace"
 	"github.com/planbridge/planbridge/internal/dev/pulumicli"
@@ -188,11 +187,4 @@ func (c *command) reasonStopped(a *trace.Actor) error {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	return c.halted[a]
-}
-
-func orEmpty(s *structpb.Struct) *structpb.Struct {
-	if s == nil {
-		return &structpb.Struct{}
-	}
-	return s
 }

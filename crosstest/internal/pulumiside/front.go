@@ -2,8 +2,6 @@ package pulumiside
 
 import (
 	"context"
-	"fmt"
-	"strings"
 	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -87,24 +85,10 @@ func (f *front) stopped(err error, actors ...*trace.Actor) bool {
 	return err != nil
 }
 
-// Refusal returns a check's failures or its error as one error, or nil.
-func Refusal(resp *pulumirpc.CheckResponse, err error) error {
-	var reasons []string
-	for _, failure := range resp.GetFailures() {
-		reasons = append(reasons, strings.TrimPrefix(failure.GetProperty()+": "+failure.GetReason(), ": "))
-	}
-	if len(reasons) > 0 {
-		return fmt.Errorf("%s", strings.Join(reasons, "\n"))
-	}
-	return err
-}
-
-var noChange = &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_NONE}
-
 func (f *front) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	resp, err := f.bridgeFor(ctx, req.GetUrn()).CheckConfig(ctx, req)
 	if f.stopped(Refusal(resp, err), f.actors...) {
-		return &pulumirpc.CheckResponse{Inputs: req.GetNews()}, nil
+		return HarmlessCheck(req), nil
 	}
 	return resp, nil
 }
@@ -112,7 +96,7 @@ func (f *front) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (*
 func (f *front) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
 	resp, err := f.bridgeFor(ctx, req.GetUrn()).DiffConfig(ctx, req)
 	if f.stopped(err, f.actors...) {
-		return noChange, nil
+		return HarmlessDiff(), nil
 	}
 	return resp, nil
 }
@@ -120,7 +104,7 @@ func (f *front) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*pu
 func (f *front) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest) (*pulumirpc.ConfigureResponse, error) {
 	resp, err := f.bridgeFor(ctx, req.GetUrn()).Configure(ctx, req)
 	if f.stopped(err, f.actors...) {
-		return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true}, nil
+		return HarmlessConfigure(), nil
 	}
 	return resp, nil
 }
@@ -144,7 +128,7 @@ func forward[Request interface{ GetUrn() string }, Response any](
 func (f *front) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	a, resp, err := forward(ctx, f, "Check", req, f.server.Check)
 	if f.stopped(Refusal(resp, err), a) {
-		return &pulumirpc.CheckResponse{Inputs: req.GetNews()}, nil
+		return HarmlessCheck(req), nil
 	}
 	return resp, nil
 }
@@ -152,7 +136,7 @@ func (f *front) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumi
 func (f *front) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
 	a, resp, err := forward(ctx, f, "Diff", req, f.server.Diff)
 	if f.stopped(err, a) {
-		return noChange, nil
+		return HarmlessDiff(), nil
 	}
 	_, address := f.resolve(req.GetUrn())
 	of, unknownType := f.shapeAt(a, address)
@@ -168,10 +152,10 @@ func (f *front) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirp
 func (f *front) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
 	a, resp, err := forward(ctx, f, "Read", req, f.server.Read)
 	if err == nil && resp.GetId() == "" && f.mode != refreshing {
-		err = fmt.Errorf("resource '%s' does not exist", req.GetId()) // the engine's words
+		err = NotFound(req)
 	}
 	if f.stopped(err, a) {
-		return &pulumirpc.ReadResponse{Id: req.GetId(), Properties: orEmpty(req.GetProperties()), Inputs: orEmpty(req.GetInputs())}, nil
+		return HarmlessRead(req), nil
 	}
 	resp.RefreshBeforeUpdate = false // Terraform runs with -refresh=false
 	_, address := f.resolve(req.GetUrn())

@@ -2,12 +2,10 @@ package replay
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
-	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/bridge"
 	"github.com/planbridge/planbridge/crosstest/internal/course"
@@ -62,7 +60,7 @@ func (f *front) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (*
 	resp, err := f.Server.CheckConfig(ctx, req)
 	if refused := pulumiside.Refusal(resp, err); refused != nil {
 		f.refuseSettings(of, refused)
-		return &pulumirpc.CheckResponse{Inputs: req.GetNews()}, nil
+		return pulumiside.HarmlessCheck(req), nil
 	}
 	return resp, nil
 }
@@ -85,7 +83,7 @@ func (f *front) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest) 
 	resp, err := f.Server.Configure(ctx, req)
 	if err != nil {
 		f.refuseSettings(of, err)
-		return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true}, nil
+		return pulumiside.HarmlessConfigure(), nil
 	}
 	return resp, nil
 }
@@ -132,7 +130,7 @@ func (f *front) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumi
 		return resp, err // the engine only warns of inputs that an import could not read
 	}
 	if f.stops(about, pulumiside.Refusal(resp, err)) {
-		return &pulumirpc.CheckResponse{Inputs: req.GetNews()}, nil
+		return pulumiside.HarmlessCheck(req), nil
 	}
 	return resp, nil
 }
@@ -140,7 +138,7 @@ func (f *front) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumi
 func (f *front) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
 	about, resp, err := forward(ctx, f, "Diff", req, f.Server.Diff)
 	if f.stops(about, err) {
-		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_NONE}, nil
+		return pulumiside.HarmlessDiff(), nil
 	}
 	f.run.locked(func() {
 		into := about.phase.Resource(about.Address)
@@ -153,12 +151,10 @@ func (f *front) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirp
 func (f *front) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
 	about, resp, err := forward(ctx, f, "Read", req, f.Server.Read)
 	if err == nil && resp.GetId() == "" && about.entry == nil {
-		err = errors.New("resource '" + req.GetId() + "' does not exist") // the engine's words
+		err = pulumiside.NotFound(req)
 	}
 	if f.stops(about, err) {
-		return &pulumirpc.ReadResponse{
-			Id: req.GetId(), Properties: &structpb.Struct{Fields: req.GetProperties().GetFields()}, Inputs: &structpb.Struct{Fields: req.GetInputs().GetFields()},
-		}, nil
+		return pulumiside.HarmlessRead(req), nil
 	}
 	resp.RefreshBeforeUpdate = false // the recording says when to refresh
 	f.run.locked(func() {

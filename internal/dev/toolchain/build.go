@@ -1,9 +1,6 @@
 package toolchain
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -32,12 +29,8 @@ func build(pkg string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	cache, err := cacheDir(false)
+	dir, err := folderFor("builds", source)
 	if err != nil {
-		return "", err
-	}
-	dir := filepath.Join(cache, "builds", fmt.Sprintf("%.8x", sha256.Sum256([]byte(source))))
-	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
 	lock := flock.New(dir + ".lock")

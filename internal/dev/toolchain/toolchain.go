@@ -204,6 +204,16 @@ func cacheDir(unprivileged bool) (string, error) {
 	return dir, os.MkdirAll(dir, 0o755)
 }
 
+// folderFor makes the cache's folder of one kind for a path.
+func folderFor(kind, path string) (string, error) {
+	cache, err := cacheDir(false)
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, kind, fmt.Sprintf("%.8x", sha256.Sum256([]byte(path))))
+	return dir, os.MkdirAll(dir, 0o755)
+}
+
 // AddToPath sets the tools up and puts them, and nothing else, at the front of
 // this process's PATH. Call it from TestMain.
 func AddToPath(tools ...*Tool) error {
@@ -226,12 +236,8 @@ func (t *Tool) links() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	cache, err := cacheDir(false)
+	dir, err := folderFor("links", path)
 	if err != nil {
-		return "", err
-	}
-	dir := filepath.Join(cache, "links", fmt.Sprintf("%.8x", sha256.Sum256([]byte(path))))
-	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
 	targets := map[string]string{t.name: path}
