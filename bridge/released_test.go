@@ -5,9 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -23,10 +21,9 @@ import (
 )
 
 // The stacks in testdata/released were written by released builds. Never change one, nor the provider
-// and the program that they were made with: add one for each new version of the envelope, and take
-// its source positions and stack traces out, which name the machine's folders.
+// and the program that they were made with: add one for each new form of the state.
 
-var keepStack = flag.String("keep-stack", "", "write a new stack file with this name in testdata/released")
+var keepStack = flag.String("keep", "", "write a new stack file with this name in testdata/released")
 
 const releasedProgram = `resources:
   sound:
@@ -94,9 +91,9 @@ func eachReleased(t *testing.T, prefix string, newStack func(*testing.T) *clites
 	const folder = "testdata/released"
 	if strings.HasPrefix(*keepStack, prefix) {
 		stack := newStack(t)
-		clitest.Check(t, os.Remove(filepath.Join(stack.Dir, "Pulumi.test.yaml"))) // for a passphrase, which lasts
+		stack.UsePassphrase()
 		up(stack)
-		clitest.Check(t, os.WriteFile(filepath.Join(folder, *keepStack), []byte(stack.State().JSON), 0o644))
+		stack.Keep(filepath.Join(folder, *keepStack))
 	}
 	kept, err := filepath.Glob(filepath.Join(folder, prefix+"*"))
 	if len(kept) == 0 {
@@ -105,13 +102,7 @@ func eachReleased(t *testing.T, prefix string, newStack func(*testing.T) *clites
 	for _, path := range kept {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			stack := newStack(t)
-			checkpoint, err := os.ReadFile(path)
-			clitest.Check(t, err)
-			salt := regexp.MustCompile(`"salt": *("[^"]+")`).FindSubmatch(checkpoint)[1]
-			clitest.Check(t, errors.Join(
-				os.WriteFile(stack.StatePath(), checkpoint, 0o644),
-				os.WriteFile(filepath.Join(stack.Dir, "Pulumi.test.yaml"), append([]byte("encryptionsalt: "), salt...), 0o644),
-			))
+			stack.Restore(path)
 			check(t, stack)
 		})
 	}
@@ -137,6 +128,44 @@ func TestAReleasedStackWithADynamicValueInsideAnotherOpens(t *testing.T) {
 		stack.Run("destroy", "--skip-preview", "--refresh")
 		if got := <-a.deleted; !got.content.Equal(versions(tftypes.String)) {
 			t.Errorf("the provider deleted %v", got)
+		}
+	})
+}
+
+// The value is the engine's own marker for an unknown, so it is packed into an envelope of version 2.
+func TestAReleasedStackWithAPackedValueOpens(t *testing.T) {
+	t.Parallel()
+	a := newAttic()
+	a.content = tftypes.NewValue(tftypes.String, "04da6b54-80e4-46f7-96ec-b56ff0331ba9")
+	eachReleased(t, "packed-", a.stack, func(stack *clitest.Stack) { stack.Run("up", "--skip-preview") }, func(t *testing.T, stack *clitest.Stack) {
+		if envelope, _ := stack.State().Resources["one"].Outputs["__planbridge"].(map[string]any); envelope["v"] != 2.0 || envelope["seal"] == nil {
+			t.Errorf("the envelope is %v", envelope)
+		}
+		stack.Run("preview", "--expect-no-changes")
+		stack.Run("destroy", "--skip-preview")
+		if got := <-a.deleted; !got.content.Equal(a.content) || got.private != "brass" {
+			t.Errorf("the provider deleted %v", got)
+		}
+	})
+}
+
+// To write such a stack with a small note, set GRPC_GO_EXPERIMENTAL_ENABLE_8KB_DEFAULT_HEADER_LIST_SIZE=true.
+func TestAReleasedStackWithAnOutputThatNoErrorCouldCarryOpens(t *testing.T) {
+	t.Parallel()
+	deleted, note := make(chan string, 1), strings.Repeat("long ", 800)
+	newStack := func(t *testing.T) *clitest.Stack {
+		stack := releasedStack(t, deleted)
+		stack.WriteProgram(fmt.Sprintf("resources:\n  broken: {type: 'vault:Safe', properties: {label: broken, note: %q}}\n", note))
+		return stack
+	}
+	eachReleased(t, "omitted-", newStack, func(stack *clitest.Stack) { stack.Fail("up", "--skip-preview") }, func(t *testing.T, stack *clitest.Stack) {
+		if outputs := stack.State().Resources["broken"].Outputs; outputs["__planbridgeOmitted"] != true || outputs["note"] != nil {
+			t.Errorf("the outputs are %.20v", outputs)
+		}
+		stack.WantChanges(stack.Run("preview"), map[string]string{"broken": clitest.DeleteFirst})
+		stack.Run("destroy", "--skip-preview")
+		if got := <-deleted; got != fmt.Sprintf("broken-id 2961068737224365485 %q []", note) {
+			t.Errorf("the provider deleted %.200s", got)
 		}
 	})
 }

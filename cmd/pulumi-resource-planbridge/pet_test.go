@@ -14,6 +14,7 @@ import (
 	sdkplugin "github.com/hashicorp/terraform-plugin-sdk/v2/plugin"
 
 	"github.com/planbridge/planbridge/internal/dev/clitest"
+	"github.com/planbridge/planbridge/internal/fixture/bank"
 )
 
 // The releases of the provider pet, which the test's own executable serves.
@@ -32,6 +33,10 @@ const (
 func TestMain(m *testing.M) {
 	if release := os.Getenv("PET_RELEASE"); release != "" {
 		sdkplugin.Serve(&sdkplugin.ServeOpts{ProviderFunc: func() *schema.Provider { return pet(release) }})
+		return
+	}
+	if os.Getenv("SERVE_BANK") != "" {
+		sdkplugin.Serve(&sdkplugin.ServeOpts{ProviderFunc: bank.Provider})
 		return
 	}
 	m.Run()

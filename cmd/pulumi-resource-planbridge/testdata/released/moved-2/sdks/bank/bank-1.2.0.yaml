@@ -1,0 +1,7 @@
+packageDeclarationVersion: 1
+name: planbridge
+version: 1.0.0
+parameterization:
+    name: bank
+    version: 1.2.0
+    value: eyJuYW1lIjoiYmFuayIsImFkZHJlc3MiOiJleGFtcGxlLmNvbS9hY21lL2JhbmsiLCJ2ZXJzaW9uIjoiMS4yLjAiLCJjaGVja3N1bSI6ImJsYWtlMzpkNjNiNDEzMTBhYWVhNjc2NGUxMzNmNGExOTY0MWRiNzIwYzk0ZDI4YmExYmQ2YmRlYTk4OGM3OTI3YTllZTNjIiwicGxhdGZvcm0iOiJsaW51eF9hbWQ2NCIsImhhc2hlcyI6WyJoMTpxdFRQaE9PeEsrOExCb1hxN2FBTEZtQ1hzNHV3QUZXQzVPV1gwT2tKT2ZvPSJdfQ==
