@@ -34,6 +34,8 @@ type plugin struct {
 	commandLine func() []string
 }
 
+var _ bridge.Server = (*plugin)(nil)
+
 func newPlugin() *plugin {
 	return &plugin{
 		Server:      bridge.New(bridge.Package{Name: pluginName, Version: pluginVersion, Upstream: seam.Seal(noProvider{})}),
