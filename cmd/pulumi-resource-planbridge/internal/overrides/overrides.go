@@ -91,13 +91,39 @@ func (s Set) MarshalJSON() ([]byte, error) { return s.saved, nil }
 
 // UnmarshalJSON refuses a key that it does not know, as Parse does.
 func (s *Set) UnmarshalJSON(saved []byte) error {
-	var tree any // YAML does not take every character that JSON leaves unescaped
-	var root yaml.Node
-	err := errors.Join(json.Unmarshal(saved, &tree), root.Encode(tree))
+	decoder := json.NewDecoder(bytes.NewReader(saved))
+	decoder.UseNumber()
+	root, err := nodeFrom(decoder)
 	if err == nil {
-		*s, err = read("", &root)
+		*s, err = read("", root)
 	}
 	return err
+}
+
+// nodeFrom reads one JSON value. YAML's parser does not take all of JSON, and its encoder garbles some texts.
+func nodeFrom(decoder *json.Decoder) (*yaml.Node, error) {
+	token, err := decoder.Token()
+	if err != nil {
+		return nil, err
+	}
+	node := &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(token)}
+	switch token := token.(type) {
+	case nil:
+		node.Tag = "!!null"
+	case string:
+		node.Tag = "!!str"
+	case json.Delim:
+		node.Kind = map[json.Delim]yaml.Kind{'{': yaml.MappingNode, '[': yaml.SequenceNode}[token]
+		for decoder.More() {
+			part, err := nodeFrom(decoder)
+			if err != nil {
+				return nil, err
+			}
+			node.Content = append(node.Content, part)
+		}
+		_, err = decoder.Token()
+	}
+	return node, err
 }
 
 // SecretsBeyond returns the fields that this set makes secret and the other does not.
@@ -119,7 +145,8 @@ func (s Set) secrets() (secrets []string) {
 		add("resource "+name, resource.Fields)
 	}
 	for kind, functions := range map[string]map[string]override.Function{
-		"data source": s.DataSources, "ephemeral resource": s.Ephemerals, "function": s.Functions, "action": s.Actions, "list": s.Lists,
+		"data source": s.DataSources, "ephemeral resource": s.Ephemerals, "function": s.Functions,
+		"action": s.Actions, "list": s.Lists,
 	} {
 		for name, function := range functions {
 			add(kind+" "+name, function.Fields)

@@ -2,6 +2,8 @@ package overrides_test
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -87,6 +89,24 @@ func TestAFileAndItsSavedFormGiveAnAuthorsOverrides(t *testing.T) {
 	}
 	if err := json.Unmarshal([]byte(`{"config":{"token":{"later":true}}}`), &opened); err == nil {
 		t.Error("a later plugin's key was passed over")
+	}
+}
+
+func TestWhateverAFileSaysIsReadBackFromItsSavedForm(t *testing.T) {
+	texts := []string{"autoName: {maxLength: 1000000}", `config: {"<<": {}}`}
+	for _, text := range []string{"\n", "\n a", "\ta\nb", " a\n\tb\n", "a\r\n", "a\u2028b\n", "~", "<<", "1e3", "yes", ""} {
+		texts = append(texts, fmt.Sprintf("config: {a: {default: %q, env: [%[1]q]}}", text))
+	}
+	for _, text := range texts {
+		set, err := overrides.Parse("file", []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var opened overrides.Set
+		saved, err := json.Marshal(set)
+		if err = errors.Join(err, json.Unmarshal(saved, &opened)); err != nil || !opened.Equals(set) || !cmp.Equal(set.Values, opened.Values) {
+			t.Errorf("%s is saved as %s, and read back as %+v, %v", text, saved, opened.Config, err)
+		}
 	}
 }
 
