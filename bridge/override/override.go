@@ -70,7 +70,7 @@ type Resource struct {
 	OnPlan func(prior, config, planned normalize.Value) (normalize.Value, error)
 }
 
-// Function overrides one data source, ephemeral resource or provider function.
+// Function overrides one data source, ephemeral resource, provider function, action or list.
 type Function struct {
 	// Token is the whole Pulumi token, such as "pet:index/getDog:getDog". Empty means the default.
 	Token string

@@ -60,7 +60,7 @@ func (s Set) placeOf(where string) place {
 }
 
 // inGo matches what the checks say in Go's spelling. It matches quoted text too, which is to stay as it is.
-var inGo = regexp.MustCompile(`\w+\["[^"]*"\](\.\w+)?|"(\\.|[^"\\])*"|\b(Name|Token|Config|MaxLength|Separator|NoSeparator)\b`)
+var inGo = regexp.MustCompile(`\w+\["[^"]*"\](\.\w+)?|"(\\.|[^"\\])*"|\b(Name|Token|Config|Omit|Fields|MaxLength|Separator|NoSeparator)\b`)
 
 func (s Set) respell(text string) string {
 	switch {

@@ -154,7 +154,10 @@ func TestAListsFaultsAreWordedLikeAnyOthers(t *testing.T) {
 		secret.Limit, secret.Query.Fields["trouble"] = 0, structpb.NewStringValue("error")
 		fails(secret, "zoneName: lost in [secret]")
 
-		fails(crates(t, `{"trouble": "panic"}`, 0), map[bool]string{false: "the provider panicked: dropped", true: "ended (exit status 2)"}[w.process])
+		// So short a secret is masked only in words that are known to be the provider's.
+		err := w.List(crates(t, `{"trouble": "panic", "zoneName": {"!": "q7"}}`, 0), &page{ctx: t.Context()})
+		wantFailure(t, err, map[bool]string{false: "the provider panicked", true: "ended (exit status 2)"}[w.process])
+		wantFailure(t, err, "dropped in [secret]")
 	})
 }
 

@@ -200,7 +200,7 @@ func (crate) List(ctx context.Context, req list.ListRequest, stream *list.ListRe
 					return
 				}
 			case "panic":
-				panic("dropped")
+				panic("dropped in " + zone)
 			case "wait":
 				<-ctx.Done()
 				return

@@ -249,3 +249,25 @@ func TestTheNoCodePluginsPatternsChooseActionsAndLists(t *testing.T) {
 		wantEqual(t, slices.DeleteFunc(all, func(name string) bool { return !strings.Contains(schema, name) }), want)
 	}
 }
+
+func TestTheNoCodePluginsOverridesReachActionsAndLists(t *testing.T) {
+	startJournal(t)
+	s, noCode := clitest.New(t), clitest.Build(t, "../../../../cmd/pulumi-resource-planbridge")
+	s.Env = []string{"XDG_CACHE_HOME=" + t.TempDir()}
+	s.WriteProgram("")
+	override := func(text string) {
+		clitest.Check(t, os.WriteFile(filepath.Join(s.Dir, "planbridge.yard.yaml"), []byte(text), 0o600))
+	}
+	do := []string{"do", "--package", noCode + " " + yardExecutable(t, "yard5") + " 1.0.0 --name yard"}
+
+	override("actions: {yard_hron: {}}\nlists: {yard_crate: {token: 'yard:index/box:Box'}}")
+	refused := s.Fail(append(do, "yard:Crate", "list")...).Output
+	clitest.WantText(t, refused, `yard.yaml:1: actions.yard_hron: the provider has no such action; did you mean "yard_horn"?`)
+	clitest.WantText(t, refused, "yard.yaml:2: lists.yard_crate: a list has its resource's token and page; it takes only omit and fields")
+
+	override(`
+actions: {yard_horn: {token: "yard:index/honk:honk", fields: {tune_name: {name: tune}}}}
+lists: {yard_crate: {fields: {zone_name: {name: zone, secret: true}}}}`)
+	clitest.WantText(t, s.Run(append(do, "yard:honk", "--tune", "reveille")...).Stdout, "yard_horn")
+	clitest.WantText(t, s.Run(append(do, "yard:Crate", "list", "--zone", "dock")...).Stdout, "crate 0 in [secret]")
+}
