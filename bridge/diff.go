@@ -53,7 +53,7 @@ func (c *resourceCall) planDiff(req *pulumirpc.DiffRequest) (loaded, change, err
 // answer tells the engine of a plan, and the user why it is a replacement.
 func (c *resourceCall) answer(req *pulumirpc.DiffRequest, prior loaded, planned change, deletesFirst bool) (*pulumirpc.DiffResponse, error) {
 	// Without an Update, a moved object would keep the outputs of its old type.
-	changes := planned.Action != prc.NoOp || c.secrecyChanges(req, planned) || prior.moved
+	changes := planned.Action != prc.NoOp || c.secrecyChanges(req, planned) || prior.moved || c.spellingChanges(prior)
 	reason, err := c.ownReasonToReplace(req, planned.Prior)
 	if err != nil {
 		return nil, err
@@ -107,6 +107,15 @@ func (c *resourceCall) tellUnprinted(planned change, found diff.Changes) {
 	if lines := found.Unprinted(outputs, c.redactor.Redact); len(lines) > 0 {
 		c.say(pulumirpc.LogSeverity_INFO, fmt.Sprintf("%q changes in values that the program does not set:\n  %s", c.name, strings.Join(lines, "\n  ")))
 	}
+}
+
+// spellingChanges reports whether outputs must be stored anew for the program to find them. A reference to one would
+// otherwise be null, which could replace the resource that has it.
+func (c *resourceCall) spellingChanges(prior loaded) bool {
+	if prior.respelled {
+		c.say(pulumirpc.LogSeverity_INFO, "only the names or the flattening of outputs change")
+	}
+	return prior.respelled
 }
 
 // secrecyChanges reports whether outputs must now be hidden or shown, which only an Update can do. It names them

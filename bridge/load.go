@@ -24,6 +24,8 @@ type loaded struct {
 	prc.Object
 	// moved says that it was stored as another type.
 	moved bool
+	// respelled says that it was stored with other names or another flattening.
+	respelled bool
 	// needsRepair says that its create failed, and that it is updated in place.
 	needsRepair bool
 }
@@ -36,9 +38,9 @@ func (c *resourceCall) load(id string, outputs *structpb.Struct, inputs ...*stru
 		return loaded{}, err
 	}
 	c.redactor.Learn(nil, valueOf(stored.Object))
-	object, err := c.upgrade(stored)
+	object, err := c.upgrade(stored.Stored)
 	if len(inputs) > 0 && c.shape.Schema.Version > 0 && state.NamesNoVersion(outputs, inputs[0]) {
-		err = c.confirmVersionZero(stored, object, err, inputs)
+		err = c.confirmVersionZero(stored.Stored, object, err, inputs)
 	}
 	if err == nil {
 		object, err = c.withID(object, id)
@@ -52,11 +54,11 @@ func (c *resourceCall) load(id string, outputs *structpb.Struct, inputs ...*stru
 	c.redactor.Learn(c.root, valueOf(object))
 	needsRepair := object.Tainted && c.shape.Override.RepairFailedCreate
 	object.Tainted = object.Tainted && !needsRepair
-	return loaded{Object: object, moved: stored.Type != c.shape.Name, needsRepair: needsRepair}, nil
+	return loaded{Object: object, moved: stored.Type != c.shape.Name, respelled: stored.Respelled, needsRepair: needsRepair}, nil
 }
 
 // decode reads outputs, and refuses those that are damaged or belong to another type.
-func (c *resourceCall) decode(id string, outputs *structpb.Struct) (stored prc.Stored, err error) {
+func (c *resourceCall) decode(id string, outputs *structpb.Struct) (stored state.Decoded, err error) {
 	if id != noID && state.IsEmpty(outputs) && c.root.Attribute("id") != nil {
 		return stored, errors.New("the stored state has no outputs; restore them from the stack's history, " +
 			"or remove the resource from state and import it")

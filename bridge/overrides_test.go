@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -171,6 +172,42 @@ resources:
   fish: {type: "pet:Fish", properties: {aquarium: round}}
 `+bird), nil)
 	wantFromKennel(t, "the dog's type", stack.State().Resources["dog"].Type, "pet:index/hound:Hound")
+}
+
+func TestARespelledOutputIsStoredAnewSoThatWhatRefersToItStays(t *testing.T) {
+	t.Parallel()
+	k := newKennel()
+	upstream := k.provider(nil, map[string]kennelFields{
+		"pet_dog":  {"size": kennelFixedText(), "breed": kennelFixedText(), "news": kennelBlocks(1, kennelFields{"topic": kennelText()})},
+		"pet_bowl": {"size": kennelFixedText()},
+	})
+	stack := kennelStack(t, Package{Upstream: upstream})
+	up := func(dog, reference string) pulumicli.Result {
+		return stack.Up(`
+resources:
+  dog: {type: "pet:Dog", properties: {` + dog + `}}
+  bowl: {type: "pet:Bowl", properties: {size: "${dog.` + reference + `}"}}`)
+	}
+	up("size: big, breed: pug, news: {topic: big}", "size")
+
+	fields := map[string]override.Field{}
+	for _, step := range []struct {
+		more           map[string]override.Field
+		dog, reference string
+	}{
+		{map[string]override.Field{"size": {Name: "breed"}, "breed": {Name: "size"}}, "breed: big, size: pug, news: {topic: big}", "breed"},
+		{map[string]override.Field{"news": {Name: "news", Flatten: override.No}}, "breed: big, size: pug, news: [{topic: big}]", "news[0].topic"},
+		{map[string]override.Field{"news.topic": {Name: "about"}}, "breed: big, size: pug, news: [{about: big}]", "news[0].about"},
+		{map[string]override.Field{"news": {}, "breed": {Name: "race", Secret: override.Yes}}, "breed: big, race: pug, news: {about: big}", "news.about"},
+	} {
+		maps.Copy(fields, step.more)
+		serveKennel(stack, Package{Upstream: upstream, Resources: map[string]override.Resource{"pet_dog": {Fields: fields}}})
+		stack.WantChanges(up(step.dog, step.reference), map[string]string{"dog": "update"})
+	}
+	stack.Run("preview", "--expect-no-changes")
+	if stored := stack.Run("stack", "export").Stdout; strings.Contains(stored, "pug") {
+		t.Errorf("the renamed secret is readable:\n%s", stored)
+	}
 }
 
 func TestOverridesAdjustTheLifecycle(t *testing.T) {

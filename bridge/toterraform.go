@@ -32,7 +32,7 @@ func (s *server) toTerraform(ctx context.Context, in movedResource) (returnedObj
 		} else {
 			value, err := valueOf(object).As(root)
 			if err != nil {
-				return out, c.explainUpgrade(stored, err)
+				return out, c.explainUpgrade(stored.Stored, err)
 			}
 			if object, err = c.withID(withValue(object, value), in.Body.ID); err != nil {
 				return out, err

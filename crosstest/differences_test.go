@@ -102,6 +102,7 @@ func TestWhatAPreviewPromisesDiffers(t *testing.T) {
 	})}
 	ignoringDrift := crateWith("lifecycle { ignore_changes = [size] }", "refresh")
 	ignoringDrift[0].Package = &bridge.Package{Name: "x", Version: "1.0.0", Upstream: sdkv2.New(crate)}
+	oneRule := box("2.0.0", func(fields map[string]*schema.Schema) { fields["rule"].MaxItems = 1 })
 	results := run(t, cross.Options{Stateless: true, SkipReplan: true, SavedPlan: true}, []cross.Case{
 		{Steps: []cross.Step{{Package: nests, HCL: `resource "bird_nest" "it" { tree = "oak" }`}, {}}},
 		{Steps: []cross.Step{{Package: box("1.0.0", nil), HCL: pair("a")}, {HCL: pair("b")}}},
@@ -109,6 +110,7 @@ func TestWhatAPreviewPromisesDiffers(t *testing.T) {
 		{Steps: []cross.Step{{Package: box("1.0.0", nil), HCL: named("null")}, {HCL: named("sensitive(null)")}}},
 		{Steps: []cross.Step{{Package: fickle, HCL: named(`"a"`)}, {HCL: named(`unknown("b")`)}}},
 		{Steps: ignoringDrift},
+		{Steps: []cross.Step{{Package: box("1.0.0", nil), HCL: named(`"a"`)}, {Package: oneRule, HCL: named(`"a"`)}}},
 	})
 	wantIntended(t, results[0], cross.DeleteNotPreviewed)
 	if report := results[1].Report(); report != "" {
@@ -120,6 +122,7 @@ func TestWhatAPreviewPromisesDiffers(t *testing.T) {
 	wantIntended(t, results[4], cross.PreviewNotBinding)
 	wantText(t, results[4].Pulumi.Steps[1].Error(), "not allowed by the plan")
 	wantIntended(t, results[5], cross.HarmlessDrift)
+	wantIntended(t, results[6], cross.RespelledIsUpdate)
 }
 
 func TestAnOutputIsAFloat(t *testing.T) {

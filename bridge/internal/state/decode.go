@@ -19,16 +19,24 @@ import (
 	"github.com/planbridge/planbridge/prc"
 )
 
+// Decoded is the Terraform state that outputs store.
+type Decoded struct {
+	prc.Stored
+	// Respelled says that an output has another name or flattening today. Programs miss it until it is stored anew.
+	Respelled bool
+}
+
 // Decode rebuilds the Terraform state that outputs store, with their secrets marked. The shape is
 // consulted only for what the envelope never saw: a part added by hand, or another bridge's state.
-func Decode(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored, error) {
+func Decode(s *shape.Shape, id string, outputs *structpb.Struct) (Decoded, error) {
 	wrapped, ours := outputs.GetFields()[Key]
 	if !ours {
-		return decodePeer(s, id, outputs)
+		stored, err := decodePeer(s, id, outputs)
+		return Decoded{stored, lacksOutput(s.Root, tfvalue.Value(stored.Value), structpb.NewStructValue(outputs))}, err
 	}
 	e, err := parseEnvelope(wrapped)
 	if err != nil {
-		return prc.Stored{}, err
+		return Decoded{}, err
 	}
 	stored := prc.Stored{Type: e.typeName, Version: e.version, IdentityVersion: e.secret.IdentityVersion}
 	stored.Tainted, stored.Private = e.tainted, e.secret.Private
@@ -38,7 +46,7 @@ func Decode(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored, er
 	if len(e.secret.Identity) > 0 {
 		identity, err := tfvalue.FromJSON(e.secret.Identity, nil)
 		if err != nil {
-			return prc.Stored{}, damaged("identity")
+			return Decoded{}, damaged("identity")
 		}
 		stored.Identity = normalize.Value(identity)
 	}
@@ -46,7 +54,7 @@ func Decode(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored, er
 	// With no seal to show that a key was lost, the rest of the state has to.
 	if !e.sealed && e.typeName == s.Name {
 		if e.version == 0 && s.Schema.Version > 0 && sdkprivate.HasLaterVersion(stored.Private) {
-			return prc.Stored{}, damaged("it has no schema version")
+			return Decoded{}, damaged("it has no schema version")
 		}
 		b.doubtsLayout = len(e.layout) == 0 && e.version == s.Schema.Version
 	}
@@ -55,7 +63,7 @@ func Decode(s *shape.Shape, id string, outputs *structpb.Struct) (prc.Stored, er
 		value, b.err = withPacked(value, e.secret.Packed)
 	}
 	stored.Value = normalize.Value(value)
-	return stored, b.err
+	return Decoded{stored, b.respelled}, b.err
 }
 
 // rebuilder undoes convert.Outputs. Its methods take today's node, which is nil where there is none.
@@ -67,8 +75,9 @@ type rebuilder struct {
 	// doubtsLayout has today's shape read an output that would otherwise be dropped, as one that is gone.
 	doubtsLayout bool
 	// hidden is the length of the path to the outermost secret around the position, or zero.
-	hidden int
-	err    error
+	hidden    int
+	respelled bool
+	err       error
 }
 
 // Misfit is the error for a stored output that does not have its type.
@@ -102,8 +111,10 @@ func (b *rebuilder) object(l *layout, today *shape.Node, fields prop.Fields) tfv
 		if b.doubtsLayout && len(b.Path) == 0 && today.Attribute(name) == nil && today.Field(key) != nil {
 			name, field = today.Field(key).Schema.Name, &layout{Nesting: nestingOf(today.Field(key))}
 		}
+		node := today.Attribute(name)
+		b.respelled = b.respelled || respells(node, key, field, v)
 		b.Enter(tfvalue.Step{Key: key})
-		values[name] = b.field(field, today.Attribute(name), v)
+		values[name] = b.field(field, node, v)
 		b.Leave()
 	}
 	for name, field := range l.Fields {

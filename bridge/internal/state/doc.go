@@ -16,7 +16,8 @@
 // Here the layout says that collar is a flattened list of objects, and that toys is the attribute toy, a list of
 // objects. The state is rebuilt with no help from today's schema, so a release that renames, flattens or retypes a
 // property hands its upgrader the old state as it was written. The same state always gives the same outputs. State
-// of a newer envelope, schema or identity version is refused.
+// of a newer envelope, schema or identity version is refused. Programs read the stored outputs, so a new name or
+// flattening takes an update, which only stores them anew.
 //
 // # The envelope
 //

@@ -59,6 +59,20 @@ func TestThePeersOutputsGiveBackTheTerraformState(t *testing.T) {
 	}
 }
 
+func TestThePeersOutputsAreRespelledIfAValueIsNotUnderTodaysName(t *testing.T) {
+	s := dogShape(t, st.Output(st.String("id")), st.Blocks("toy", st.Of("color", tfschema.List)), st.One(st.Blocks("collar", st.String("tag"))))
+	for outputs, want := range map[string]bool{
+		`{"toys": [{"colors": ["red"]}, {}], "collar": {"!": {"tag": "x"}}, "gone": 1}`: false,
+		`{"toy": null, "collars": []}`:     false,
+		`{"collars": [{"tag": "x"}]}`:      true,
+		`{"toys": [{}, {"color": "red"}]}`: true,
+	} {
+		if stored, err := state.Decode(s, "7", st.Property(t, outputs).GetStructValue()); err != nil || stored.Respelled != want {
+			t.Errorf("%s: respelled is %t, %v", outputs, stored.Respelled, err)
+		}
+	}
+}
+
 func TestThePeersMetaGivesTheVersionAndThePrivateData(t *testing.T) {
 	const timeouts = `{"` + sdkprivate.TimeoutsKey + `":{"delete":5},"schema_version":"2"}`
 	for name, c := range map[string]struct {

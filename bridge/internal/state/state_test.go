@@ -43,6 +43,9 @@ func TestAnyStateIsRebuiltExactlyWithoutItsSchema(t *testing.T) {
 		if !proto.Equal(outputs, state.Encode(s, object)) {
 			rt.Fatal("the same state encodes in two ways")
 		}
+		if again, _ := state.Decode(s, "id", outputs); again.Respelled {
+			rt.Fatal("what was just stored would be stored anew")
+		}
 		stored, err := state.Decode(dogShape(t), "id", outputs)
 		if err != nil || !bytes.Equal(tfvalue.Value(stored.Value).JSON(), tfvalue.Value(object.Value).JSON()) {
 			rt.Fatalf("%s\nis stored as %s\nand comes back as %s, %v",

@@ -44,6 +44,7 @@ const (
 	HarmlessDrift      Intended = "Drift that no update would undo is not reported"
 	ForcedNotPlanned   Intended = "A forced replacement is not planned for the old object"
 	MoveIsUpdate       Intended = "A move to another type is an update"
+	RespelledIsUpdate  Intended = "A new name or flattening of an output is an update"
 	PreviewNotBinding  Intended = "A preview does not bind the update"
 )
 
@@ -259,10 +260,23 @@ func (c *comparison) action(tf, pu *trace.Resource) trace.Action {
 		return trace.None
 	}
 	moved := len(tf.Of(trace.Move)) > 0 && tf.Action == trace.None && pu.Action == trace.Update && len(pu.DiffResponse.GetDetailedDiff()) == 0
-	if c.excuse(MoveIsUpdate, moved) || c.secrecyOnly(tf, pu) {
+	if c.excuse(MoveIsUpdate, moved) || c.secrecyOnly(tf, pu) || c.respelledOnly(tf, pu) {
 		return tf.Action
 	}
 	return pu.Action
+}
+
+// respelledOnly reports whether Pulumi alone updates, naming no property, and no longer gives a stored output as it was.
+func (c *comparison) respelledOnly(tf, pu *trace.Resource) bool {
+	if tf.Action != trace.None || pu.Action != trace.Update || len(pu.DiffResponse.GetDetailedDiff()) > 0 || pu.Outputs == nil {
+		return false
+	}
+	for name, stored := range pu.DiffRequest.GetOlds().GetFields() {
+		if !strings.HasPrefix(name, "__") && !proto.Equal(prop.Plain(stored), prop.Plain(pu.Outputs.GetFields()[name])) {
+			return c.excuse(RespelledIsUpdate, true)
+		}
+	}
+	return false
 }
 
 // deleteNotPreviewed reports whether Terraform's plan is a delete's, which is compared with the apply.
