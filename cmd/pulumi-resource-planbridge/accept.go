@@ -20,10 +20,13 @@ func (a addition) accepted() bool {
 	return slices.Contains(words, a.Name+"@"+a.Version)
 }
 
+// deleteThemFirst is for a type that is left out of one release. The engine has the new package delete its resources.
+const deleteThemFirst = "Pulumi cannot delete or refresh a resource whose type is left out. If a stack holds one, put the type back until it is gone."
+
 // judge tells the user what the change breaks, and refuses it unless they have accepted it.
 func (a addition) judge(changes lock.Changes) error {
 	if len(changes.LeftOut) > 0 {
-		a.warn(fmt.Sprintf("--include and --exclude now leave these out of the package %s:%s", a.Name, firstOf(changes.LeftOut)))
+		a.warn(fmt.Sprintf("--include and --exclude now leave these out of the package %s:%s\n%s", a.Name, firstOf(changes.LeftOut), deleteThemFirst))
 	}
 	if len(changes.Breaking) == 0 {
 		return nil

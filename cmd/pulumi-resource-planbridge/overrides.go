@@ -69,7 +69,9 @@ func (a addition) warnOfOverrides(before baseline) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.Overrides.Resources)) {
 		now, was := a.Overrides.Resources[name], locked.Token(shape.Resource, name)
-		if was != "" && now.Token != "" && now.Token != was && !slices.Contains(now.Aliases, was) {
+		if was != "" && now.Omit {
+			a.warn(fmt.Sprintf("%s now omits %s. %s", file, name, deleteThemFirst))
+		} else if was != "" && now.Token != "" && now.Token != was && !slices.Contains(now.Aliases, was) {
 			a.warn(fmt.Sprintf("%s: Pulumi will delete each %s that a stack holds, and create it anew under its new token. "+
 				"To keep them, add `aliases: [%q]`.", file, name, was))
 		}

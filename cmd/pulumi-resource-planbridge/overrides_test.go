@@ -98,7 +98,8 @@ resources:
 	write(t, file, changed)
 	wantOutput(t, stack.Fail("up", "--skip-preview"), petOverrides+" has changed", "pulumi install")
 	wantOutput(t, stack.Run("refresh", "--skip-preview"), "not secret until", "resource pet_cat: chip")
-	wantOutput(t, stack.Fail("install"), "breed is now named race", `aliases: ["pet:index/dog:Dog"]`)
+	write(t, file, changed+"  pet_doghouse: {omit: true}")
+	wantOutput(t, stack.Fail("install"), "breed is now named race", `aliases: ["pet:index/dog:Dog"]`, "omits pet_doghouse. "+deleteThemFirst)
 
 	write(t, file, strings.Replace(changed, `Hound"`, `Hound", aliases: ["pet:index/dog:Dog"]`, 1))
 	stack.Env = append(stack.Env, acceptVariable+"=pet@"+feline)
