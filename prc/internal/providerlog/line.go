@@ -1,6 +1,7 @@
 package providerlog
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -72,9 +73,16 @@ func parseRecord(line string) (level seam.Level, text string, named bool) {
 	case module == "" && level == seam.Info:
 		// SDKv2 records as info every standard log line whose level it cannot read, as after a timestamp.
 		return parsePlain(withFields(message, record))
-	default:
-		return quieten(level, module, message), withFields(message, record), true
 	}
+	if text = withFields(message, record); followsHangUp(record, text) {
+		level = min(level, seam.Debug)
+	}
+	return quieten(level, module, message), text, true
+}
+
+// followsHangUp is for a list that was ended at its limit. A provider that goes on fails for each object that is left.
+func followsHangUp(record map[string]any, text string) bool {
+	return record["tf_list_resource_type"] != nil && strings.Contains(text, context.Canceled.Error())
 }
 
 // quieten caps at Debug what the SDKs say about themselves: it is no news to a user, and an error

@@ -37,3 +37,17 @@ func TestAnExecutablesLineNamesItsType(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAListSaysOfBeingHungUpOnIsNoWarning(t *testing.T) {
+	for fields, want := range map[string]seam.Level{
+		`"tf_list_resource_type":"pet_dog","diags":"reading rex: context canceled"`: seam.Debug,
+		`"tf_list_resource_type":"pet_dog","diags":"reading rex: access denied"`:    seam.Error,
+		`"tf_resource_type":"pet_dog","diags":"reading rex: context canceled"`:      seam.Error,
+	} {
+		got := seam.Off
+		providerlog.Filter{}.Stderr(func(level seam.Level, _ string) { got = level }, `{"@level":"error","@message":"skipped",`+fields+"}")
+		if got != want {
+			t.Errorf("%s has the level %v, want %v", fields, got, want)
+		}
+	}
+}
