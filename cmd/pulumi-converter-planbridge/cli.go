@@ -15,9 +15,9 @@ import (
 
 // pulumiCLI runs Pulumi's commands beside the user's own.
 type pulumiCLI struct {
-	executable string
-	// command is the user's, or empty.
-	command commandline.Words
+	Executable string
+	// Command is the user's, or empty.
+	Command commandline.Words
 }
 
 func engineCLI(command commandline.Words) pulumiCLI {
@@ -29,14 +29,14 @@ func engineCLI(command commandline.Words) pulumiCLI {
 }
 
 // onlyPreviews reports whether the user has asked that nothing change.
-func (p pulumiCLI) onlyPreviews() bool { return p.command.IsOn("--preview-only", false) }
+func (p pulumiCLI) onlyPreviews() bool { return p.Command.IsOn("--preview-only", false) }
 
 // onStack adds the flags with which the user's command chose its stack.
 func (p pulumiCLI) onStack(args ...string) []string {
-	if stack := p.command.Flag("--stack", "-s"); stack != "" {
+	if stack := p.Command.Flag("--stack", "-s"); stack != "" {
 		args = append(args, "--stack="+stack)
 	}
-	if file := p.command.Flag("--config-file"); file != "" && args[0] == "config" {
+	if file := p.Command.Flag("--config-file"); file != "" && args[0] == "config" {
 		args = append(args, "--config-file="+file)
 	}
 	return args
@@ -44,7 +44,7 @@ func (p pulumiCLI) onStack(args ...string) []string {
 
 func (p pulumiCLI) run(ctx context.Context, stdin string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, p.executable, append([]string{"--non-interactive", "--color=never"}, args...)...)
+	cmd := exec.CommandContext(ctx, p.Executable, append([]string{"--non-interactive", "--color=never"}, args...)...)
 	cmd.Stdin, cmd.Stderr, cmd.Env = strings.NewReader(stdin), &stderr, append(os.Environ(), "PULUMI_SKIP_UPDATE_CHECK=true")
 	out, err := cmd.Output()
 	if err != nil {

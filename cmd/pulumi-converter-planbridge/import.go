@@ -42,10 +42,14 @@ type move struct {
 	// serving has the packages by their providers' source addresses.
 	serving map[string]*servingPackage
 	notes   notes
+	// program is nil unless one is to be written.
+	program *program
 }
 
+func newMove(cli pulumiCLI) *move { return &move{cli: cli, serving: map[string]*servingPackage{}} }
+
 // importState changes the project only once every object is known to open.
-func importState(ctx context.Context, cli pulumiCLI, req *pulumirpc.ConvertStateRequest) (*pulumirpc.ConvertStateResponse, error) {
+func (m *move) importState(ctx context.Context, req *pulumirpc.ConvertStateRequest) (*pulumirpc.ConvertStateResponse, error) {
 	var options importOptions
 	flags := options.flags()
 	if err := flags.Parse(req.GetArgs()); err != nil {
@@ -54,7 +58,6 @@ func importState(ctx context.Context, cli pulumiCLI, req *pulumirpc.ConvertState
 		return nil, misuse("name one state file")
 	}
 	source := flags.Arg(0)
-	m := &move{cli: cli, serving: map[string]*servingPackage{}}
 	defer m.packages.close()
 	if err := m.read(source, options); err != nil {
 		return nil, err
@@ -79,9 +82,9 @@ func importState(ctx context.Context, cli pulumiCLI, req *pulumirpc.ConvertState
 				keepGarbled(r)
 			}
 		}
-	} else if !cli.onlyPreviews() {
+	} else if !m.cli.onlyPreviews() {
 		m.link(graphOf(m.objects))
-		if err := m.writeProgram(ctx, options.program, req.GetLoaderTarget(), resources); err != nil {
+		if err := m.generateProgram(ctx, options.program, req.GetLoaderTarget(), resources); err != nil {
 			return nil, fmt.Errorf("--program: %w", err)
 		}
 	}
@@ -91,7 +94,7 @@ func importState(ctx context.Context, cli pulumiCLI, req *pulumirpc.ConvertState
 			m.notes.add(withheld, "%s: %s", o.static, strings.Join(names, ", "))
 		}
 	}
-	if file := cli.command.Flag("--generate-resources"); file != "" {
+	if file := m.cli.Command.Flag("--generate-resources"); file != "" {
 		m.notes.add(changed, "Pulumi writes %s with the state's secrets readable; delete it", file)
 	}
 	resp := &pulumirpc.ConvertStateResponse{Diagnostics: m.notes.diagnostics(filepath.Base(source))}
@@ -126,8 +129,8 @@ func (m *move) read(source string, options importOptions) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", source, err)
 	}
-	if len(state.Outputs) > 0 {
-		m.notes.add(leftBehind, "the outputs %s: export them from the program", strings.Join(slices.Sorted(maps.Keys(state.Outputs)), ", "))
+	for _, name := range slices.Sorted(maps.Keys(state.Outputs)) {
+		m.notes.add(leftBehind, "output.%s: export its value from the program", name)
 	}
 	if i := slices.IndexFunc(m.objects, func(o *object) bool { return !o.block.Found }); i >= 0 {
 		m.notes.add(toCheck, "the blocks of some resources, such as %s, are not in the folder %s, so they get all inputs that "+

@@ -53,6 +53,8 @@ func run(ctx context.Context, args []string) error {
 	switch command {
 	case "export":
 		return export(ctx, args[1:])
+	case finishCommand:
+		return finishProgram(ctx)
 	case "help", "-h", "-help", "--help":
 		return pflag.ErrHelp
 	case "version", "-version", "--version":

@@ -119,8 +119,7 @@ func TestAStateMovesWithAnEmptyPreviewAndComesBackTheSame(t *testing.T) {
 		"deleteBeforeReplace: false", "- subjects[0].commonName")
 	clitest.WantText(t, imported.Output,
 		"package add planbridge@1.0.0 ", "set tls:proxies in the stack's configuration",
-		"terraform_data.stamp: it is Terraform's own", "data.tls_public_key.ca: a data source", "the outputs suffixes",
-
+		"terraform_data.stamp: it is Terraform's own", "data.tls_public_key.ca: a data source", "output.suffixes: export",
 		"random_string.suffix: keepers, length", "random_integer.account: max, min",
 	)
 	if strings.Contains(r.program(), "length: 47") {
@@ -143,7 +142,7 @@ func TestAStateMovesWithAnEmptyPreviewAndComesBackTheSame(t *testing.T) {
 
 	r.edit("protect: true", "protect: false")
 	r.edit("note: ", "other: ")
-	clitest.WantText(t, r.Fail("up", "--skip-preview").Output, "a replacement is planned", "planbridge-kept:keepers")
+	clitest.WantText(t, r.Fail("up", "--skip-preview").Output, "a replacement is planned", "(the number -2099900001, in keepers)")
 	r.edit("secret: planbridge-kept:keepers", "secret: any")
 	r.edit("length: -2.099900001e+09", "length: 5")
 	r.WantChanges(r.Run("up", "--skip-preview"), map[string]string{"suffix[0]": clitest.DeleteFirst, "suffix[1]": clitest.DeleteFirst})

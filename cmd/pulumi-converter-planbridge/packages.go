@@ -18,7 +18,7 @@ const noCodePlugin = "planbridge"
 type servingPackage struct {
 	*plugin.Plugin
 	entry plugin.Package
-	// isNew says that it is a no-code package which the project does not have yet.
+	// isNew says that the project does not have it yet, and needs it.
 	isNew   bool
 	release plugin.Release
 }
@@ -81,12 +81,14 @@ func (p *packages) serving(ctx context.Context, provider address.Provider, types
 			return nil, fmt.Errorf("package %s: %w", entry.Name, err)
 		case err == nil && (pkg.Address == "" || address.SameSource(pkg.Address, provider.Source)) &&
 			slices.ContainsFunc(types, func(t string) bool { return slices.Contains(pkg.Types, t) }):
+			// Other languages have the plugin's version in its published SDK.
+			pkg.isNew = p.project.Runtime == yamlRuntime && !slices.ContainsFunc(inProject, func(has plugin.Package) bool { return has.Name == entry.Name })
 			return pkg, nil
 		}
 	}
 	version := p.folder.Versions[provider.Source]
 	switch {
-	case slices.ContainsFunc(inProject, isNamed) || p.started[name] != nil && p.started[name].isNew:
+	case slices.ContainsFunc(inProject, isNamed) || p.started[name] != nil && p.started[name].entry.Source == noCodePlugin:
 		return nil, fmt.Errorf("the name %s is that of another package; add this one under a name of its own, with "+
 			"`pulumi package add planbridge %s %s -- --name NAME`", name, provider.Source, version)
 	case version == "":
@@ -108,7 +110,8 @@ func (p *packages) serving(ctx context.Context, provider address.Provider, types
 // add runs `pulumi package add`, which can give a new package other names, and starts the package with those.
 func (p *packages) add(ctx context.Context, cli pulumiCLI, pkg *servingPackage) (command string, _ error) {
 	pkg.Close()
-	args := append([]string{"package", "add", noCodePlugin + "@" + pkg.PluginVersion}, pkg.entry.Parameters...)
+	name, _, _ := strings.Cut(pkg.entry.Source, "@")
+	args := append([]string{"package", "add", name + "@" + pkg.PluginVersion}, pkg.entry.Parameters...)
 	if _, err := cli.run(ctx, "", args...); err != nil {
 		return "", err
 	}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/pcl"
 	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/plugin"
-	"github.com/planbridge/planbridge/internal/atomicfile"
 )
 
 // checkProgram refuses a move that would end with no program, or would write over one.
@@ -21,9 +20,12 @@ func (m *move) checkProgram(file string) error {
 	if _, err := os.Lstat(file); err == nil {
 		return fmt.Errorf("--program: %s exists; name a new file", file)
 	}
+	if _, err := os.ReadDir(filepath.Dir(file)); err != nil {
+		return fmt.Errorf("--program: %w", err)
+	}
 	i := slices.IndexFunc(m.objects, func(o *object) bool { return !o.provider.IsDefault() })
 	// Where the command line cannot be read, the flag shows that the user knows.
-	if i < 0 || file != "" && !slices.Contains(m.cli.command, "import") || !m.cli.command.IsOn("--generate-code", true) {
+	if i < 0 || file != "" && !slices.Contains(m.cli.Command, "import") || !m.cli.Command.IsOn("--generate-code", true) {
 		return nil
 	}
 	return fmt.Errorf("%s has the provider %s, and Pulumi cannot generate code for an explicit provider. planbridge can: "+
@@ -52,10 +54,10 @@ func (m *move) link(g graph) {
 	}
 }
 
-// writeProgram has the host of the project's language generate the code.
-func (m *move) writeProgram(ctx context.Context, file, loader string, resources []*pcl.Resource) error {
+// generateProgram has the host of the project's language generate the code.
+func (m *move) generateProgram(ctx context.Context, file, loader string, resources []*pcl.Resource) error {
 	name := "pulumi-language-" + m.packages.project.Runtime
-	host, err := exec.LookPath(filepath.Join(filepath.Dir(m.cli.executable), name))
+	host, err := exec.LookPath(filepath.Join(filepath.Dir(m.cli.Executable), name))
 	if err != nil {
 		if host, err = plugin.FindOfKind("language", m.packages.project.Runtime, ""); err != nil {
 			return err
@@ -66,7 +68,7 @@ func (m *move) writeProgram(ctx context.Context, file, loader string, resources 
 	if m.packages.project.Runtime != yamlRuntime {
 		literal = func(text string, _ bool) string { return text }
 	}
-	files, err := plugin.Generate(ctx, host, loader, pcl.Program(resources, m.cli.command.IsOn("--protect", true), literal))
+	files, err := plugin.Generate(ctx, host, loader, pcl.Program(resources, m.cli.Command.IsOn("--protect", true), literal))
 	if err != nil {
 		return err
 	}
@@ -78,6 +80,9 @@ func (m *move) writeProgram(ctx context.Context, file, loader string, resources 
 	if len(code) == 0 {
 		return errors.New(name + " generated nothing")
 	}
-	m.notes.add(changed, "wrote the program %s; its first update records the dependencies", file)
-	return atomicfile.Write(file, []byte(texts.restore(string(code))), 0o644)
+	m.program = &program{File: file, Code: []byte(texts.restore(string(code))), CLI: m.cli}
+	for _, o := range m.objects {
+		m.program.Resources = append(m.program.Resources, resourceKey{o.resource.GetType(), o.resource.GetLogicalName(), o.resource.GetId()})
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,9 +70,14 @@ func TestABadStateChangesNothing(t *testing.T) {
 		t.Errorf("the project had %s, and has %s; the stack has %d resources", files, now, len(r.State().Resources))
 	}
 
+	t.Log("an import that is not confirmed leaves no program, which would create everything again")
+	unconfirmed, err := roundtrip.ImportWithProgram(r.Stack.Stack, r.folder.StatePath())
+	if clitest.WantText(t, unconfirmed.Output, "Did not write Main.yaml, as the stack does not have"); err == nil || slices.Contains(r.files(), roundtrip.Program) {
+		t.Errorf("the project has %s: %v", r.files(), err)
+	}
+
 	r.Env = r.Env[:len(r.Env)-1]
 	t.Log("an import that the engine fails leaves no file with the secrets")
-	r.Run("package", "add", "planbridge@1.0.0", "hashicorp/random", "3.9.0")
 	r.Up(string(read(t, filepath.Join(r.Dir, "Pulumi.yaml"))) + "\nresources:\n  spoiled: {type: random:Pet}\n")
 	files = strings.Join(r.files(), " ")
 	clitest.WantText(t, r.Fail("import", "--from", "planbridge", r.folder.StatePath()).Output, "already exists", "Removed pulumi-import-")
@@ -80,11 +86,29 @@ func TestABadStateChangesNothing(t *testing.T) {
 	}
 }
 
+const encryption = `
+terraform {
+  encryption {
+    key_provider "pbkdf2" "key" {
+      passphrase = "a passphrase for tests"
+      iterations = 200000
+    }
+    method "aes_gcm" "sealed" { keys = key_provider.pbkdf2.key }
+    method "unencrypted" "plain" {}
+    state {
+      method = method.aes_gcm.sealed
+      fallback { method = method.unencrypted.plain }
+    }
+  }
+}
+`
+
 // The engine writes the program here.
 func TestOpenTofusStateMovesThroughAPipe(t *testing.T) {
 	t.Parallel()
 	r := newTrip(t, toolchain.Tofu)
-	r.apply(passwordAndKeeper)
+	r.apply(passwordAndKeeper + encryption)
+	clitest.WantText(t, r.Fail("import", "--from", "planbridge", r.folder.StatePath()).Output, "it is encrypted; pipe in the output of `tofu state pull`")
 	r.terraform("taint", "random_pet.spoiled")
 	before := r.terraform("state", "pull")
 	password := attribute(t, []byte(before), "random_password.admin", "result")

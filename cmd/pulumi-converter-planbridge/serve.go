@@ -19,19 +19,20 @@ import (
 
 type converter struct {
 	pulumirpc.UnimplementedConverterServer
+	// move is the only one, as the engine starts a converter for each command.
+	move *move
 }
 
-func (converter) ConvertState(ctx context.Context, req *pulumirpc.ConvertStateRequest) (_ *pulumirpc.ConvertStateResponse, err error) {
+func (c converter) ConvertState(ctx context.Context, req *pulumirpc.ConvertStateRequest) (_ *pulumirpc.ConvertStateResponse, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the converter has a fault, and no resource was moved: %v", cause)
 		}
 	}()
-	cli := engineCLI(commandline.OfEngine())
-	if err := cli.checkVersion(ctx); err != nil {
+	if err := c.move.cli.checkVersion(ctx); err != nil {
 		return nil, err
 	}
-	return importState(ctx, cli, req)
+	return c.move.importState(ctx, req)
 }
 
 func (converter) ConvertProgram(context.Context, *pulumirpc.ConvertProgramRequest) (*pulumirpc.ConvertProgramResponse, error) {
@@ -39,14 +40,20 @@ func (converter) ConvertProgram(context.Context, *pulumirpc.ConvertProgramReques
 }
 
 // serve prints a port for the engine, and serves there until the engine's command ends.
-func serve(ctx context.Context) error {
+func serve(ctx context.Context) (err error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
+	m := newMove(engineCLI(commandline.OfEngine()))
+	defer func() {
+		if m.program != nil {
+			err = errors.Join(err, m.program.handOn())
+		}
+	}()
 	defer removeImportFiles(importFiles())
 	server := grpc.NewServer(grpc.WaitForHandlers(true))
-	pulumirpc.RegisterConverterServer(server, converter{})
+	pulumirpc.RegisterConverterServer(server, converter{move: m})
 	ended := make(chan error, 2)
 	go func() { ended <- server.Serve(listener) }()
 	go func() {

@@ -24,7 +24,7 @@ func isStandardInput(path string) bool { return path == "-" || path == "/dev/std
 func readState(path string) (*statefile.File, error) {
 	if isStandardInput(path) {
 		if runtime.GOOS != "linux" {
-			return nil, errors.New("Pulumi does not pass it on to a plugin; in its place, write <(terraform state pull)")
+			return nil, errors.New("a plugin cannot read it on this system; in its place, write <(terraform state pull)")
 		}
 		path = fmt.Sprintf("/proc/%d/fd/0", os.Getppid()) // the plugin's own is the engine's pipe
 	}

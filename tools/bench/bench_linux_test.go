@@ -43,6 +43,9 @@ func TestTerraformIsMeasuredBesideTheNoCodePlugin(t *testing.T) {
 			t.Errorf("there is no complete line %q in\n%s", title, &out)
 		}
 	}
+	if !strings.Contains(out.String(), "| way back of 1,000 strings: CPU |") {
+		t.Errorf("the state was not moved:\n%s", &out)
+	}
 }
 
 func TestOutputsMustHoldTheInputsInAnyOrder(t *testing.T) {

@@ -33,6 +33,7 @@ var (
 	ourOpenStack  = target{name: "example/pulumi-resource-openstack", module: "examples/openstack", pkg: "./pulumi-resource-openstack"}
 	peerOpenStack = target{"peer/pulumi-resource-openstack", "tools/upstreambridge", "./bench/openstack", []string{"openstack"}}
 	ourNoCode     = target{name: "pulumi-resource-planbridge", module: ".", pkg: "./cmd/pulumi-resource-planbridge"}
+	ourConverter  = target{name: "pulumi-converter-planbridge", module: ".", pkg: "./cmd/pulumi-converter-planbridge"}
 	peerNoCode    = target{
 		name: "peer/pulumi-resource-terraform-provider", module: "tools/upstreambridge", pkg: "github.com/pulumi/pulumi-terraform-bridge/v3/dynamic",
 	}

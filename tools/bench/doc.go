@@ -21,6 +21,8 @@
 //   - Terraform is its CLI after `terraform init` from a mirror, with local state. So it has a lock file, and checks
 //     the executable's hash in each command.
 //   - "before" is the no-code plugin of the commit that -before names.
+//   - The move of Terraform's state starts with empty caches and adds the package. There "the plugin" is the converter
+//     and every plugin that it or the engine starts.
 //   - The floor of an import is the provider's importer and read, with no search for inputs.
 //
 // # Method

@@ -54,7 +54,9 @@ const (
 
 func roleOf(pid int) role {
 	path, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
-	for r, prefix := range map[role]string{theHost: "pulumi-language-", thePlugin: "pulumi-resource-", theProvider: "terraform-provider-"} {
+	for prefix, r := range map[string]role{
+		"pulumi-language-": theHost, "pulumi-resource-": thePlugin, "pulumi-converter-": thePlugin, "terraform-provider-": theProvider,
+	} {
 		if strings.HasPrefix(filepath.Base(path), prefix) {
 			return r
 		}

@@ -36,6 +36,8 @@ type contestant struct {
 	statePath string
 	// forget empties a stack. It is nil for Terraform.
 	forget func() error
+	// workspace is Terraform's.
+	workspace *workspace
 }
 
 type contestants map[side.Side]contestant
@@ -76,7 +78,9 @@ func (b *bench) hold(c contest, use func(contestants) error) error {
 		if err != nil {
 			return err
 		}
-		all[side.Terraform] = contestant{run: func(cmd command) error { return w.run(cmd.terraformSays, cmd.terraform...) }, statePath: w.statePath()}
+		all[side.Terraform] = contestant{
+			run: func(cmd command) error { return w.run(cmd.terraformSays, cmd.terraform...) }, statePath: w.statePath(), workspace: w,
+		}
 	}
 	return use(all)
 }
@@ -145,6 +149,11 @@ func (b *bench) randomStrings() error {
 		}
 		if err := b.interleave(b.contestSides(), b.sample(all, preview)); err != nil {
 			return err
+		}
+		if from, applied := all[side.Terraform]; applied {
+			if err := each(b.among(side.Planbridge), func(side.Side) error { return b.move(from.workspace, count) }); err != nil {
+				return err
+			}
 		}
 		// With the usual checkpoints nearly all of it is the engine's, which an earlier commit would only repeat.
 		return each(b.among(side.Planbridge), func(s side.Side) error { return cmp.Or(all[s].forget(), b.sample(all, up)(s)) })

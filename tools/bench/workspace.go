@@ -26,7 +26,7 @@ func (b *bench) newWorkspace(name string, r release, configuration string) (*wor
 		return nil, err
 	}
 	w := &workspace{cli: cli, dir: b.folder(name, "terraform")}
-	mirror, settings := filepath.Join(w.dir, "mirror"), filepath.Join(w.dir, "settings.tfrc")
+	mirror, settings := filepath.Join(w.dir, "mirror"), w.settingsPath()
 	folder := filepath.Join(mirror, "registry.terraform.io", "hashicorp", r.name, r.version, runtime.GOOS+"_"+runtime.GOARCH)
 	ambient := slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "TF_") })
 	w.env = slices.Concat(ambient, defaultSettings, r.env, []string{"TF_CLI_CONFIG_FILE=" + settings, "TF_INPUT=0"})
@@ -54,5 +54,7 @@ func (w *workspace) run(want string, args ...string) error {
 	}
 	return nil
 }
+
+func (w *workspace) settingsPath() string { return filepath.Join(w.dir, "settings.tfrc") }
 
 func (w *workspace) statePath() string { return filepath.Join(w.dir, "terraform.tfstate") }

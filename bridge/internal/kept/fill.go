@@ -83,8 +83,19 @@ func Allows(inputs prop.Fields, changes, replaces bool) error {
 	if len(needed) == 0 {
 		return nil
 	}
+	for i, placeholder := range needed {
+		needed[i] = placeOf(placeholder)
+	}
 	return errors.New(what + " is planned, and needs real values, but the program still has placeholders from the move " +
-		"from Terraform, such as " + needed[len(needed)-1] + "; put the real values in their place")
+		"from Terraform (" + strings.Join(slices.Compact(needed), ", ") + "); put the real values in their place")
+}
+
+// placeOf does not repeat a text, which is masked where the program has it as a secret.
+func placeOf(placeholder string) string {
+	if parts := strings.Split(placeholder, ":"); len(parts) > 1 {
+		return "in " + parts[1]
+	}
+	return "the number " + placeholder
 }
 
 func tableOf(inputs prop.Fields) prop.Fields {
@@ -130,6 +141,7 @@ func (f *filler) entry(placeholder string) *structpb.Value {
 func (f *filler) value(v *structpb.Value, inSecret bool) *structpb.Value {
 	plain, secret := prop.Reveal(v)
 	switch placeholder := placeholderIn(plain); {
+	case plain.GetNumberValue() < lastReserved && f.table[placeholder] == nil:
 	case placeholder != "":
 		if entry := f.entry(placeholder); entry != nil {
 			value, wasSecret := prop.Reveal(entry)

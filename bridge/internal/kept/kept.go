@@ -5,11 +5,12 @@
 // stores, encrypts and never shows. Check puts them back for as long as the program has the placeholders.
 //
 // Key holds an object from each placeholder, as text, to its value. A write-only value, which no state has, is false, and
-// a null is true.
-// It also has an entry for each input whose secrecy comes from Terraform's configuration.
+// a null is true. For each input whose secrecy comes from Terraform's configuration, "secrecy:NAME" has the JSON of its
+// sensitive paths.
 package kept
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -27,10 +28,12 @@ const (
 	missingPrefix = "planbridge-missing:"
 )
 
-// Number placeholders count down from firstNumber. They fit the 32-bit integers of C# and Java.
+// Number placeholders count down from firstNumber. They fit the 32-bit integers of C# and Java. Only those down to
+// lastReserved are refused where nothing is kept for them, as any program may have the others by chance.
 const (
-	firstNumber = -2_099_900_001
-	lastNumber  = -2_099_999_999
+	firstNumber  = -2_099_900_001
+	lastReserved = -2_099_900_064
+	lastNumber   = -2_099_999_999
 )
 
 func isPlaceholder(text string) bool {
@@ -42,7 +45,7 @@ func placeholderIn(v *structpb.Value) string {
 	if text := v.GetStringValue(); isPlaceholder(text) {
 		return text
 	}
-	if n := v.GetNumberValue(); n <= firstNumber && n >= lastNumber {
+	if n := v.GetNumberValue(); n <= firstNumber && n >= lastNumber && n == math.Trunc(n) {
 		return strconv.FormatFloat(n, 'f', -1, 64)
 	}
 	return ""

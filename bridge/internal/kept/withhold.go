@@ -55,7 +55,7 @@ func (w *withholder) value(node *shape.Node, v tfvalue.Value, secret bool) tfval
 	switch kind := v.Kind(); {
 	case v.IsUnknown():
 		return w.lacking(node.Schema).WithSecret(secret)
-	case kind == tfschema.String && (secret && v.Text() != "" || isPlaceholder(v.Text())):
+	case kind == tfschema.String && (secret || isPlaceholder(v.Text())):
 		return w.keep(kind, v.Text(), secret).WithSecret(v.IsSecret())
 	case kind == tfschema.Number:
 		return w.number(v, node != nil, secret).WithSecret(v.IsSecret())

@@ -1,17 +1,15 @@
 package manual_test
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/planbridge/planbridge/internal/dev/clitest"
 	"github.com/planbridge/planbridge/internal/dev/manual"
+	"github.com/planbridge/planbridge/internal/dev/roundtrip"
 	"github.com/planbridge/planbridge/internal/dev/toolchain"
 )
 
@@ -50,25 +48,18 @@ func TestEveryCommandOfTheReadmeWorks(t *testing.T) {
 }
 
 func inAProject(t *testing.T, script string) {
-	stack, home := clitest.New(t), t.TempDir()
-	stack.Env = []string{"HOME=" + home, "XDG_CACHE_HOME=" + home, "TF_CLI_CONFIG_FILE=" + mirrorOfRandom(t),
-		"PLANBRIDGE_TERRAFORM=" + clitest.Tool(t, toolchain.Terraform)}
-	stack.WriteProgram("resources:\n  password: {type: random:Password, properties: {length: 20}}\n")
-	manual.Run(t, stack, script)
-	stack.WantChanges(stack.Run("preview"), map[string]string{"password": "create"})
-}
-
-// mirrorOfRandom returns settings under which Terraform finds that provider with no registry.
-func mirrorOfRandom(t *testing.T) string {
-	mirror, version := t.TempDir(), toolchain.RandomProvider.Version()
-	dir := filepath.Join(mirror, "registry.terraform.io", "hashicorp", "random", version, runtime.GOOS+"_"+runtime.GOARCH)
-	executable, err := os.ReadFile(clitest.Tool(t, toolchain.RandomProvider))
+	stack := clitest.New(t)
+	folder, err := roundtrip.NewFolder(t.TempDir(), toolchain.Terraform, toolchain.RandomProvider)
 	clitest.Check(t, err)
-	clitest.Check(t, os.MkdirAll(dir, 0o755))
-	clitest.Check(t, os.WriteFile(filepath.Join(dir, "terraform-provider-random_v"+version), executable, 0o755))
-	settings := filepath.Join(t.TempDir(), "terraformrc")
-	clitest.Check(t, os.WriteFile(settings, fmt.Appendf(nil, "provider_installation {\n filesystem_mirror {\n path = %q\n }\n}\n", mirror), 0o644))
-	return settings
+	folder.Dir = filepath.Join(stack.Dir, "..", "infra")
+	stack.Env = append(folder.Env(), "HOME="+t.TempDir())
+	stack.WriteProgram("")
+	clitest.Check(t, folder.Write("main.tf", `resource "random_password" "admin" { length = 20 }`))
+	for _, command := range [][]string{{"init"}, {"apply", "-auto-approve"}} {
+		_, err := folder.Run(stack.Stack, command...)
+		clitest.Check(t, err)
+	}
+	manual.WantShown(t, manual.Run(t, stack, script), "2 unchanged", "Wrote terraform.tfstate")
 }
 
 // The rest of that example's suite runs in crosstest/internal/suite/acceptance.

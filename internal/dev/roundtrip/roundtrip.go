@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/planbridge/planbridge/internal/dev/pulumicli"
@@ -20,7 +21,7 @@ const (
 	noCode    = commands + "pulumi-resource-planbridge"
 )
 
-// Build builds both plugins. New does too, but may run where Go's caches are out of reach.
+// Build builds both plugins. Prepare does too, but may run where Go's caches are out of reach.
 func Build() error {
 	_, converterErr := toolchain.Build(converter)
 	_, noCodeErr := toolchain.Build(noCode)
@@ -58,6 +59,9 @@ func NewFolder(root string, cli *toolchain.Tool, providers ...*toolchain.Tool) (
 
 // Attach has both sides use a provider that runs already. Entries is the value of TF_REATTACH_PROVIDERS.
 func (f *Folder) Attach(entries string) { f.env = append(f.env, "TF_REATTACH_PROVIDERS="+entries) }
+
+// Env returns the settings under which a stack finds the same providers.
+func (f *Folder) Env() []string { return slices.Clone(f.env) }
 
 // Write writes a file of the folder's.
 func (f *Folder) Write(name, text string) error {

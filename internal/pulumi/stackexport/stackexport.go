@@ -68,10 +68,10 @@ func Read(in io.Reader) (*Deployment, error) {
 // parse words JSON's errors itself, since they quote the text.
 func parse(text []byte) (*Deployment, error) {
 	var export struct {
-		Version    int
-		Deployment *Deployment
-		Checkpoint json.RawMessage
+		Version                int
+		Deployment, Checkpoint json.RawMessage
 	}
+	var deployment Deployment // a new stack has null
 	err := json.Unmarshal(text, &export)
 	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
 	switch {
@@ -85,12 +85,12 @@ func parse(text []byte) (*Deployment, error) {
 		return nil, errors.New("it is a backend's own file")
 	case export.Deployment == nil:
 		return nil, errors.New(`it has no "deployment"`)
-	case err != nil || slices.Contains(export.Deployment.Resources, nil):
+	case err != nil || json.Unmarshal(export.Deployment, &deployment) != nil || slices.Contains(deployment.Resources, nil):
 		return nil, errors.New("a resource in it is malformed")
 	case export.Version != 3 && export.Version != 4:
 		return nil, fmt.Errorf("its format has version %d, and 3 and 4 are known", export.Version)
 	}
-	return export.Deployment, nil
+	return &deployment, nil
 }
 
 // openSecrets rewrites an export's secrets, in place, as the engine sends them to a provider.

@@ -104,36 +104,56 @@ func withArguments(names handover.Arguments, body *hclsyntax.Body) handover.Argu
 	return names
 }
 
-// add notes a name, unless its value is the constant null. What is inside is known only if each of its values shows it.
+// add notes a name, unless its value is the constant null.
 func add(names handover.Arguments, name string, expr hcl.Expression) {
 	if constant, is := expr.(*hclsyntax.LiteralValueExpr); is && constant.Val.IsNull() {
 		return
 	}
-	inside, met := names[name]
-	if !met {
-		inside = handover.Arguments{}
+	inside := keysOf(expr)
+	if earlier, met := names[name]; met {
+		inside = merged(earlier, inside)
 	}
-	if names[name] = inside; inside == nil || !addKeys(inside, expr) {
-		names[name] = nil
-	}
+	names[name] = inside
 }
 
-// addKeys reports whether an expression is an object or a list of them, with all its keys written out.
-func addKeys(names handover.Arguments, expr hcl.Expression) bool {
+// keysOf returns nil unless an expression is an object or a list of them, with all its keys written out.
+func keysOf(expr hcl.Expression) (names handover.Arguments) {
 	switch expr := expr.(type) {
 	case *hclsyntax.TupleConsExpr:
-		return !slices.ContainsFunc(expr.Exprs, func(elem hclsyntax.Expression) bool { return !addKeys(names, elem) })
+		names = handover.Arguments{}
+		for i, elem := range expr.Exprs {
+			if keys := keysOf(elem); i == 0 {
+				names = keys
+			} else {
+				names = merged(names, keys)
+			}
+		}
 	case *hclsyntax.ObjectConsExpr:
+		names = handover.Arguments{}
 		for _, item := range expr.Items {
 			key := constantText(item.KeyExpr)
 			if key == "" {
-				return false
+				return nil
 			}
 			add(names, key, item.ValueExpr)
 		}
-		return true
 	}
-	return false
+	return names
+}
+
+// merged returns the names of two values. Where only one has a name, the provider may have filled the other in, so
+// what lies inside is not known.
+func merged(a, b handover.Arguments) handover.Arguments {
+	if a == nil || b == nil {
+		return nil
+	}
+	both := handover.Arguments{}
+	for _, names := range []handover.Arguments{a, b} {
+		for name := range names {
+			both[name] = merged(a[name], b[name])
+		}
+	}
+	return both
 }
 
 func blockName(block *hclsyntax.Block) string {

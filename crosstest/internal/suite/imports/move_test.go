@@ -32,10 +32,11 @@ var (
 	firstMoveFlag = flag.Int("first-move", 0, "the seed of the first of them")
 )
 
-const generatedSource = "registry.terraform.io/hashicorp/" + casegen.Prefix
+const namespace = "registry.terraform.io/hashicorp/"
 
 // The real CLIs do each step, for all the cases of a provider at once.
 func TestGeneratedStatesMoveWithAnEmptyPreviewAndComeBackTheSame(t *testing.T) {
+	t.Parallel()
 	for name, kind := range map[string]struct {
 		draw     func(seed int) casegen.Case
 		provider func(...casegen.Case) prc.Provider
@@ -71,26 +72,31 @@ type mover struct {
 }
 
 func newMover(t *testing.T, provider prc.Provider) mover {
-	entry, stop, err := tfside.Serve(t.Context(), &bridge.Package{Name: casegen.Prefix, Upstream: provider})
+	return mover{t: t, folder: attachedFolder(t, casegen.Prefix, provider)}.withNewStack()
+}
+
+// attachedFolder serves a provider from this process.
+func attachedFolder(t *testing.T, name string, provider prc.Provider) *roundtrip.Folder {
+	entry, stop, err := tfside.Serve(t.Context(), &bridge.Package{Name: name, Upstream: provider})
 	clitest.Check(t, err)
 	t.Cleanup(stop)
-	entries, err := json.Marshal(map[string]tfside.Reattach{generatedSource: entry})
+	entries, err := json.Marshal(map[string]tfside.Reattach{namespace + name: entry})
 	clitest.Check(t, err)
 	folder, err := roundtrip.NewFolder(t.TempDir(), toolchain.Terraform)
 	clitest.Check(t, err)
 	folder.Attach(string(entries))
-	return mover{t: t, folder: folder}.withNewStack()
+	return folder
 }
 
 func (m mover) withNewStack() mover {
 	m.Stack = clitest.New(m.t)
 	clitest.Check(m.t, m.folder.Prepare(m.Stack.Stack))
-	m.Run("package", "add", "planbridge@1.0.0", generatedSource, "1.0.0")
+	m.Run("package", "add", "planbridge@1.0.0", namespace+casegen.Prefix, "1.0.0")
 	return m
 }
 
-// create applies the first step of each case that Terraform accepts. It returns, by type,
-// those whose next plan is empty, and forgets the others.
+// create applies the first step of each case that Terraform accepts. It returns, by type, those whose next plan is
+// empty, and forgets the others.
 func (m mover) create(cases []casegen.Case) map[string]casegen.Case {
 	settled := map[string]casegen.Case{}
 	for _, c := range cases {
@@ -173,6 +179,16 @@ func (m mover) thereAndBack(settled map[string]casegen.Case, withConfiguration b
 	if err != nil || len(previewed.Changes()) > 0 || len(previewed.Steps) != len(settled) {
 		m.t.Errorf("the first preview of %d resources has %d steps:\n%s", len(settled), len(previewed.Steps), previewed.Output)
 	}
+	m.wantBack(before)
+	_, err = m.folder.Run(m.Stack.Stack, "plan", "-refresh=false", "-out=plan")
+	clitest.Check(m.t, err)
+	for _, typeName := range m.changingTypes() {
+		m.t.Errorf("back under Terraform, this has a change:\n%s", settled[typeName].HCL(0))
+	}
+}
+
+// wantBack checks the way back against a state, and leaves the result in Terraform's folder.
+func (m mover) wantBack(before []byte) {
 	after, _, err := roundtrip.Export(m.Stack.Stack)
 	clitest.Check(m.t, err)
 	differences, err := roundtrip.Differences(before, after)
@@ -180,14 +196,4 @@ func (m mover) thereAndBack(settled map[string]casegen.Case, withConfiguration b
 		m.t.Errorf("the state came back changed (-before +after):\n%s", differences)
 	}
 	clitest.Check(m.t, m.folder.Write("terraform.tfstate", string(after)))
-	_, err = m.folder.Run(m.Stack.Stack, "plan", "-refresh=false", "-out=plan")
-	clitest.Check(m.t, err)
-	for _, typeName := range m.changingTypes() {
-		m.t.Errorf("back under Terraform, this has a change:\n%s", settled[typeName].HCL(0))
-	}
-	if m.t.Failed() && os.Getenv("KEEP") != "" {
- os.RemoveAll(os.Getenv("KEEP")+"/"+filepath.Base(m.t.Name()))
-		os.CopyFS(os.Getenv("KEEP")+"/"+filepath.Base(m.t.Name())+"/tf", os.DirFS(m.folder.Dir))
-		os.CopyFS(os.Getenv("KEEP")+"/"+filepath.Base(m.t.Name())+"/pu", os.DirFS(m.Dir))
-	}
 }

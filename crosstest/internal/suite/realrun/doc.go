@@ -1,7 +1,7 @@
 // Command realrun cross-tests an unmodified provider executable against its service on loopback, and prints each
 // resource's actions. It fails if Pulumi did anything that Terraform did not, or left a secret readable.
 //
-//	go run ./crosstest/internal/suite/realrun [-differences FOLDER] vault|kubernetes|aws
+//	go run ./crosstest/internal/suite/realrun [-differences FOLDER | -move] vault|kubernetes|aws
 //
 // It needs no account, and sets up what is missing. The AWS provider is a download of 1.3 GB. The run has dummy
 // credentials and an empty home folder, and requests for other hosts go to a proxy that refuses them. The servers
@@ -20,4 +20,8 @@
 // Vault's importers cannot read a field that forces a replacement, so the program ignores those fields. Values that
 // a server generates, such as IDs and certificates, are not compared. In the output, "then" marks a second plan
 // that is not empty, under Terraform too.
+//
+// With -move, Terraform alone creates the resources, and its state is moved to Pulumi and back: once with the
+// configuration at hand, and once without. The preview and the plan must be empty, and the state the same. CI does the
+// first for all of Vault's.
 package main
