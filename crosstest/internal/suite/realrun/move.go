@@ -107,6 +107,9 @@ func (t trip) create(stack *pulumicli.Stack, at vars) error {
 			err = apply(some)
 		}
 	}
+	if err == nil {
+		_, err = t.folder.Run(stack, "plan", "-detailed-exitcode")
+	}
 	return err
 }
 

@@ -32,7 +32,8 @@ resource "aws_s3_object" "LABEL" {
   key          = "greeting.txt"
   content      = "round ROUND"
   content_type = "text/plain"
-  metadata     = { written_by = "planbridge" }
+  metadata     = { written-by = "planbridge" } # moto drops a header with an underscore
+  tags         = { written_by = "planbridge" }
 }
 
 resource "aws_vpc" "LABEL" {
