@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/bridge"
+	"github.com/planbridge/planbridge/bridge/override"
 	"github.com/planbridge/planbridge/internal/dev/clitest"
 	st "github.com/planbridge/planbridge/internal/fixture/shapetest"
 )
@@ -103,6 +104,21 @@ func TestAChangedSettingIsAnUpdateAndReplacesNothing(t *testing.T) {
 		clitest.Check(t, err)
 		if got := strings.Join(resp.GetDiffs(), " "); got != want || len(resp.GetReplaces()) > 0 || (resp.GetChanges() == pulumirpc.DiffResponse_DIFF_NONE) != (want == "") {
 			t.Errorf("%s: got %v", news, resp)
+		}
+	}
+}
+
+func TestAValueInPlaceOfAPlaceholderReplacesNothing(t *testing.T) {
+	pkg := new(shelter).pkg()
+	pkg.Config = map[string]override.Field{"region": {ReplacesResources: true}}
+	server := bridge.New(pkg)
+	t.Cleanup(server.Close)
+	for old, want := range map[string]string{"north": "region", "planbridge-missing:region": ""} {
+		resp, err := server.DiffConfig(t.Context(), &pulumirpc.DiffRequest{
+			Urn: shelterProviderURN, OldInputs: shelterObject(t, `{"region": "`+old+`"}`), News: shelterObject(t, `{"region": "south"}`),
+		})
+		if clitest.Check(t, err); strings.Join(resp.GetReplaces(), " ") != want || len(resp.GetDiffs()) != 1 {
+			t.Errorf("from %s: got %v", old, resp)
 		}
 	}
 }

@@ -88,6 +88,12 @@ func (s *server) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (
 		}
 		news, unkept := fillSettings(c.root, news, req.GetOlds().GetFields())
 		if len(unkept) > 0 {
+			for i, problem := range unkept {
+				if isDefaultProvider(c.urn) {
+					unkept[i].Reason = "this is a placeholder from the move from Terraform" + c.howToSet(problem.Path) +
+						"; remove it with `pulumi config rm` if the provider needs no value"
+				}
+			}
 			return &pulumirpc.CheckResponse{Failures: failures(unkept)}, nil
 		}
 		complete := withEnvDefaults(c.root, news)
@@ -142,7 +148,7 @@ func (s *server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*p
 			olds = req.GetOlds().GetFields()
 		}
 		c.tellOfRelease(olds["version"].GetStringValue(), news["version"].GetStringValue())
-		olds, _ = fillSettings(c.root, olds, olds) // a placeholder that stays is a change
+		olds, unkept := fillSettings(c.root, olds, olds) // a placeholder that stays is a change
 		keys := editable(olds)
 		maps.Copy(keys, news)
 		var entries []diff.Entry
@@ -152,7 +158,8 @@ func (s *server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*p
 				continue
 			}
 			entry := diff.Between(prop.Path{{Key: key}}, olds[key], news[key])
-			entry.Replaces = field != nil && field.Override.ReplacesResources && entry.Kind == pulumirpc.PropertyDiff_UPDATE
+			wasPlaceholder := slices.ContainsFunc(unkept, func(p convert.Problem) bool { return p.Path[0].Key == key })
+			entry.Replaces = field != nil && field.Override.ReplacesResources && entry.Kind == pulumirpc.PropertyDiff_UPDATE && !wasPlaceholder
 			entries = append(entries, entry)
 		}
 		switch {
@@ -169,11 +176,14 @@ func (s *server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*p
 // tellOfRelease says what the CLI does not: it shows no step of a default provider. The engine asks once for each of its
 // resources, and the log repeats nothing.
 func (c *call) tellOfRelease(before, now string) {
-	isDefault := strings.HasPrefix(c.urn[strings.LastIndex(c.urn, ":")+1:], "default")
-	if isDefault && before != "" && now != "" && before != now {
+	if isDefaultProvider(c.urn) && before != "" && now != "" && before != now {
 		c.spoke.Store(true)
 		c.server.log.Say(pulumirpc.LogSeverity_INFO, "", fmt.Sprintf("the provider %s changes from %s to %s", c.server.pkg.Name, before, now))
 	}
+}
+
+func isDefaultProvider(urn string) bool {
+	return strings.HasPrefix(urn[strings.LastIndex(urn, ":")+1:], "default")
 }
 
 func sameSetting(field *shape.Node, old, next *structpb.Value) bool {
@@ -198,6 +208,10 @@ func (s *server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest)
 			return resp, nil // that import only validates, so it needs neither credentials nor the service
 		}
 		given, unkept := fillSettings(c.root, req.GetArgs().GetFields(), req.GetArgs().GetFields())
+		for i := range unkept {
+			unkept[i].Reason = "the stack has stored a placeholder from the move from Terraform; give the real value, and " +
+				"store it with `pulumi up`, without --refresh"
+		}
 		in, problems := c.convertInputs(convert.StoredInputs, withEnvDefaults(c.root, decodeSettings(c.root, given)))
 		if err := asError(append(unkept, problems...)); err != nil {
 			return nil, err

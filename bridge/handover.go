@@ -75,6 +75,11 @@ func (s *server) settingsOf(ctx context.Context, in handover.Message[handover.Pr
 		out = movedResource{Body: handover.Resource{Kept: withheld.Kept, Missing: withheld.Missing}, Inputs: withheld.Inputs}
 		if in.Body.ForConfig {
 			out.Body.Kept, out.Inputs = nil, convert.AsInputs(c.root, config.WithoutUnknowns()).GetStructValue()
+			for _, name := range withheld.Missing {
+				if placeholder := withheld.Inputs.GetFields()[name]; placeholder != nil {
+					out.Inputs.Fields[name] = placeholder
+				}
+			}
 		}
 		return out, nil
 	})
