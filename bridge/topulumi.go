@@ -119,7 +119,11 @@ func (c *resourceCall) moved(object prc.Object, given handover.Object) (out move
 	for _, warning := range warnings {
 		note("%v", warning)
 	}
+	out.Body.Arguments = map[string]string{}
 	for i, field := range c.root.Fields {
+		if out.Inputs.GetFields()[field.Name] != nil {
+			out.Body.Arguments[field.Name] = field.Schema.Name
+		}
 		if !kept.Fits(field, config.At(i)) {
 			note("no program can give %s exactly: it has a null under a key, or a value of any type that is not a literal", field.Name)
 		}

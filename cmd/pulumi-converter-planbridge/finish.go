@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 
 	"github.com/planbridge/planbridge/internal/atomicfile"
 	"github.com/planbridge/planbridge/internal/pulumi/stackexport"
@@ -45,13 +46,16 @@ func finishProgram(ctx context.Context) error {
 	if err := json.NewDecoder(os.Stdin).Decode(&p); err != nil {
 		return err
 	}
-	whole, err := p.isImported(ctx)
+	whole, others, err := p.isImported(ctx)
 	if err == nil && whole {
 		err = atomicfile.Write(p.File, p.Code, 0o644)
 	}
 	switch {
 	case err != nil:
 		fmt.Fprintf(os.Stderr, "Did not write %s; mend this, and repeat your command: %v\n", p.File, err)
+	case whole && others:
+		fmt.Fprintf(os.Stderr, "Wrote %s. Add it to the program that has the stack's other resources, as an update deletes "+
+			"what the program lacks.\n", p.File)
 	case whole:
 		fmt.Fprintf(os.Stderr, "Wrote the program %s. Its first update records the dependencies.\n", p.File)
 	default:
@@ -60,18 +64,21 @@ func finishProgram(ctx context.Context) error {
 	return nil
 }
 
-func (p *program) isImported(ctx context.Context) (bool, error) {
+// isImported reports whether the stack has all the program's objects, and whether it has others.
+func (p *program) isImported(ctx context.Context) (whole, others bool, _ error) {
 	text, err := p.CLI.run(ctx, "", p.CLI.onStack("stack", "export")...)
 	if err != nil {
-		return false, err
+		return false, false, err
 	}
 	stack, err := stackexport.Read(bytes.NewReader(text))
 	if err != nil {
-		return false, err
+		return false, false, err
 	}
 	has := map[resourceKey]bool{}
 	for _, r := range stack.Resources {
-		has[resourceKey{r.Type, r.Name(), r.ID}] = true
+		if r.Custom && !strings.HasPrefix(r.Type, providerTypes) {
+			has[resourceKey{r.Type, r.Name(), r.ID}] = true
+		}
 	}
-	return !slices.ContainsFunc(p.Resources, func(r resourceKey) bool { return !has[r] }), nil
+	return !slices.ContainsFunc(p.Resources, func(r resourceKey) bool { return !has[r] }), len(has) > len(p.Resources), nil
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/address"
 	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/pcl"
 	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/plugin"
 )
@@ -22,6 +23,10 @@ func (m *move) checkProgram(file string) error {
 	}
 	if _, err := os.ReadDir(filepath.Dir(file)); err != nil {
 		return fmt.Errorf("--program: %w", err)
+	}
+	if m.packages.project.HasResources && filepath.Base(file) == "Main.yaml" {
+		return fmt.Errorf("--program: Pulumi would run %s in place of the project's file, and delete the resources of that; "+
+			"name another file, and add its resources to the project's", file)
 	}
 	i := slices.IndexFunc(m.objects, func(o *object) bool { return !o.provider.IsDefault() })
 	// Where the command line cannot be read, the flag shows that the user knows.
@@ -42,7 +47,7 @@ func (m *move) link(g graph) {
 		needs := g.needs(block)
 		for _, other := range slices.Sorted(maps.Keys(needs)) {
 			for _, o := range objects {
-				group := pcl.Group{Nearest: needs[other]}
+				group := pcl.Group{Nearest: needs[other], NamedBy: o.inputsNaming(blocks[other][0])}
 				for _, member := range blocks[other] {
 					if !inOtherInstances(o, member) {
 						group.Members = append(group.Members, member.resource)
@@ -52,6 +57,19 @@ func (m *move) link(g graph) {
 			}
 		}
 	}
+}
+
+// inputsNaming returns the inputs whose expressions name another object's block.
+func (o *object) inputsNaming(other *object) (inputs []string) {
+	if address.Static(o.address.Module) != address.Static(other.address.Module) {
+		return nil
+	}
+	for input, argument := range o.arguments {
+		if slices.Contains(o.block.Mentions[argument], other.address.Type+"."+other.address.Name) {
+			inputs = append(inputs, input)
+		}
+	}
+	return inputs
 }
 
 // generateProgram has the host of the project's language generate the code.

@@ -81,6 +81,8 @@ func TestABadStateChangesNothing(t *testing.T) {
 	r.Up(string(read(t, filepath.Join(r.Dir, "Pulumi.yaml"))) + "\nresources:\n  spoiled: {type: random:Pet}\n")
 	files = strings.Join(r.files(), " ")
 	clitest.WantText(t, r.Fail("import", "--from", "planbridge", r.folder.StatePath()).Output, "already exists", "Removed pulumi-import-")
+	shadowing, _ := roundtrip.ImportWithProgram(r.Stack.Stack, r.folder.StatePath())
+	clitest.WantText(t, shadowing.Output, "Pulumi would run Main.yaml in place of the project's file")
 	if now := strings.Join(r.files(), " "); now != files {
 		t.Errorf("the project had %s, and has %s", files, now)
 	}

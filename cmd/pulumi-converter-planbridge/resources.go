@@ -49,7 +49,7 @@ func (m *move) convert(ctx context.Context) (resources []*pcl.Resource, _ error)
 			ResourceImport: r, Package: pkg.release.Name, Kept: found.Kept, Ignored: found.Ignored,
 			CreatesFirst: o.instance.CreateBeforeDestroy, Protected: slices.Contains(o.block.Rules, preventDestroy),
 		}
-		resources = append(resources, o.resource)
+		resources, o.arguments = append(resources, o.resource), found.Arguments
 		m.noteObject(o, found)
 	}
 	return resources, nil

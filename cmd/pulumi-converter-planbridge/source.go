@@ -67,6 +67,8 @@ type object struct {
 	modules []address.Call
 	// resource is what it has become.
 	resource *pcl.Resource
+	// arguments has Terraform's name for each of the resource's inputs.
+	arguments map[string]string
 }
 
 const builtIn = "terraform.io/builtin/terraform"

@@ -65,7 +65,8 @@ type ProviderBlock struct {
 	Values json.RawMessage `json:"values"`
 	// Unknown names the settings that are computed from something else.
 	Unknown []string `json:"unknown,omitempty"`
-	// ForConfig asks for the real values, which go into a stack's configuration and not into a program.
+	// ForConfig asks for the real values, which go into a stack's configuration and not into a program. Only the
+	// unknown ones then have placeholders.
 	ForConfig bool `json:"forConfig,omitempty"`
 }
 
@@ -79,6 +80,8 @@ type Resource struct {
 	Missing []string `json:"missing,omitempty"`
 	// Ignored is what its ignoreChanges option should have.
 	Ignored []string `json:"ignored,omitempty"`
+	// Arguments has Terraform's name for each of its inputs.
+	Arguments map[string]string `json:"arguments,omitempty"`
 	// Notes are for the user.
 	Notes []string `json:"notes,omitempty"`
 }

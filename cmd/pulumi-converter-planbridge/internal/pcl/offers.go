@@ -44,3 +44,14 @@ func (o offers) of(r *Resource) map[offer]string {
 	o[r] = found
 	return found
 }
+
+// wasGiven reports whether an output repeats an input, as a name does. Resources often get the same name, and a
+// reference between them would replace one with the other.
+func (r *Resource) wasGiven(output, text string) bool {
+	for name, input := range r.GetInputs().GetFields() {
+		if name == output || input.GetStringValue() == text {
+			return true
+		}
+	}
+	return false
+}

@@ -38,6 +38,8 @@ type Group struct {
 	Members []*Resource
 	// Nearest says that no other group depends on this one.
 	Nearest bool
+	// NamedBy has the inputs whose expressions name the block in Terraform's configuration.
+	NamedBy []string
 }
 
 // Program returns the text of a program. Each text of the user's goes through literal first.
@@ -56,7 +58,7 @@ func Program(resources []*Resource, protect bool, literal func(text string, isKe
 			if strings.HasPrefix(name, "__") {
 				continue
 			}
-			w.keeps = false
+			w.input, w.keeps = name, false
 			fmt.Fprintf(&text, "%s = %s\n", name, w.value(r.GetInputs().GetFields()[name], false))
 			r.Kept = slices.DeleteFunc(r.Kept, func(kept string) bool { return kept == name && !w.keeps })
 		}
@@ -113,7 +115,8 @@ type writer struct {
 	offers   offers
 	literal  func(text string, isKey bool) string
 	referred map[*Resource]bool
-	// keeps says that a placeholder was written.
+	// input is the one that is being written, and keeps says that it has a placeholder.
+	input string
 	keeps bool
 }
 
@@ -170,7 +173,8 @@ func (w *writer) reference(text string, secret bool) string {
 		var output string
 		for _, group := range w.Needs {
 			for _, other := range group.Members {
-				if name := w.offers.of(other)[offer{text, secret}]; name != "" && group.Nearest == nearest {
+				name := w.offers.of(other)[offer{text, secret}]
+				if name != "" && group.Nearest == nearest && (slices.Contains(group.NamedBy, w.input) || !other.wasGiven(name, text)) {
 					from, output = append(from, other), name
 				}
 			}

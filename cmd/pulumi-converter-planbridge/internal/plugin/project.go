@@ -35,6 +35,8 @@ func (p *Package) UnmarshalYAML(node *yaml.Node) error {
 type Project struct {
 	Root, Runtime string
 	Packages      []Package
+	// HasResources says that the project's file is a YAML program too.
+	HasResources bool
 }
 
 // ReadProject returns an empty project if there is none.
@@ -55,16 +57,16 @@ func ReadProject() (Project, error) {
 
 func parseProject(path string, text []byte) (Project, error) {
 	var file struct {
-		Runtime  yaml.Node
-		Packages map[string]Package
-		Plugins  struct{ Providers []struct{ Name, Path string } }
+		Runtime, Resources yaml.Node
+		Packages           map[string]Package
+		Plugins            struct{ Providers []struct{ Name, Path string } }
 	}
 	if err := yaml.Unmarshal(text, &file); err != nil {
 		return Project{}, fmt.Errorf("%s: %w", path, err)
 	}
 	var runtime struct{ Name string }
 	_ = file.Runtime.Decode(&runtime) // it can be just the name
-	project := Project{Root: filepath.Dir(path), Runtime: cmp.Or(runtime.Name, file.Runtime.Value)}
+	project := Project{Root: filepath.Dir(path), Runtime: cmp.Or(runtime.Name, file.Runtime.Value), HasResources: len(file.Resources.Content) > 0}
 	for _, name := range slices.Sorted(maps.Keys(file.Packages)) {
 		p := file.Packages[name]
 		p.Name = name

@@ -21,6 +21,8 @@ type Resource struct {
 	Rules []string
 	// Ignored has the paths in ignore_changes. For "all" it has none.
 	Ignored []tfvalue.Path
+	// Mentions has, for each argument, the blocks of the same module that it names, as TYPE.NAME.
+	Mentions map[string][]string
 }
 
 // Resource looks for a block, in a module whose address has no keys. An override file adds to it.
@@ -30,6 +32,7 @@ func (f *Folder) Resource(module, typeName, name string) (r Resource) {
 			continue
 		}
 		r.Found, r.Arguments = true, withArguments(r.Arguments, block.Body)
+		r.readMentions(block.Body)
 		for _, nested := range block.Body.Blocks {
 			switch nested.Type {
 			case "provisioner":
@@ -42,6 +45,35 @@ func (f *Folder) Resource(module, typeName, name string) (r Resource) {
 	slices.Sort(r.Rules)
 	r.Rules = slices.Compact(r.Rules)
 	return r
+}
+
+func (r *Resource) readMentions(body *hclsyntax.Body) {
+	if r.Mentions == nil {
+		r.Mentions = map[string][]string{}
+	}
+	for name, attribute := range body.Attributes {
+		r.Mentions[name] = mentionsIn(attribute)
+	}
+	for _, block := range body.Blocks {
+		r.Mentions[blockName(block)] = append(r.Mentions[blockName(block)], mentionsIn(block)...)
+	}
+	for name, mentions := range r.Mentions {
+		if slices.Contains(mentions, "each.value") {
+			r.Mentions[name] = append(mentions, r.Mentions["for_each"]...)
+		}
+	}
+}
+
+func mentionsIn(root hclsyntax.Node) (found []string) {
+	_ = hclsyntax.VisitAll(root, func(node hclsyntax.Node) hcl.Diagnostics {
+		if reference, is := node.(*hclsyntax.ScopeTraversalExpr); is {
+			if path := pathOf(reference.Traversal); len(path) > 1 {
+				found = append(found, path[0].Key+"."+path[1].Key)
+			}
+		}
+		return nil
+	})
+	return found
 }
 
 func (r *Resource) readLifecycle(body *hclsyntax.Body) {

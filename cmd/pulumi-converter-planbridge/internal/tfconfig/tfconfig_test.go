@@ -40,12 +40,19 @@ func TestABlockShowsWhatItSets(t *testing.T) {
     ignore_changes  = [tags["a"]]
   }
 }`,
-		"main_override.tf": `resource "pet_dog" "rex" { owner = "me" }`,
+		"main_override.tf": `resource "pet_dog" "rex" {
+  for_each = pet_person.all
+  owner    = each.value.name
+}`,
 	})
 	want := tfconfig.Resource{
 		Found: true, Rules: []string{"ignore_changes"}, Ignored: []tfvalue.Path{{{Key: "tags"}, {Key: "a"}}},
+		Mentions: map[string][]string{
+			"name": {"var.name"}, "age": nil, "toys": nil, "owner": {"each.value", "pet_person.all"}, "for_each": {"pet_person.all"},
+			"collar": {"var.collars", "collar.value"}, "lifecycle": {"tags.a"},
+		},
 		Arguments: handover.Arguments{
-			"name": nil, "owner": nil, "tags": nil, "collar": {"size": nil, "colour": nil},
+			"name": nil, "owner": nil, "for_each": nil, "tags": nil, "collar": {"size": nil, "colour": nil},
 			"toys":      {"kind": {"round": nil, "soft": nil}, "box": nil},
 			"lifecycle": {"prevent_destroy": nil, "ignore_changes": nil},
 		},
