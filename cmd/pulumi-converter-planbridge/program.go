@@ -81,12 +81,8 @@ func (m *move) generateProgram(ctx context.Context, file, loader string, resourc
 			return err
 		}
 	}
-	var texts yamlTexts
-	literal := texts.standIn
-	if m.packages.project.Runtime != yamlRuntime {
-		literal = func(text string, _ bool) string { return text }
-	}
-	files, err := plugin.Generate(ctx, host, loader, pcl.Program(resources, m.cli.Command.IsOn("--protect", true), literal))
+	texts := standIns{runtime: m.packages.project.Runtime}
+	files, err := plugin.Generate(ctx, host, loader, pcl.Program(resources, m.cli.Command.IsOn("--protect", true), texts.literal))
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"testing"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -26,6 +27,16 @@ func TestASharedNameIsNoReference(t *testing.T) {
 	server.block.Mentions = map[string][]string{"group_name": {group.static}, "identifier": {"var.name"}}
 	m := move{objects: []*object{group, server}}
 	m.link(graphOf(m.objects))
-	program := pcl.Program([]*pcl.Resource{group.resource, server.resource}, false, func(text string, _ bool) string { return text })
+	program := pcl.Program([]*pcl.Resource{group.resource, server.resource}, false, new(standIns).literal)
 	clitest.WantText(t, program, "groupName = group.name", `identifier = "prod"`, "source = group.arn")
+}
+
+// The generators for TypeScript and Python put a name between quotes as it is.
+func TestTextsThatWouldBreakCodeAreEscaped(t *testing.T) {
+	texts := standIns{runtime: "nodejs"}
+	code := fmt.Sprintf(`new Dog("%s", {%s: "%s", "%s": 1})`, texts.literal(`pack["\u0024"]`, pcl.Name),
+		texts.literal("a\nb\n", pcl.Key), texts.literal("a\n\"b\"", pcl.Value), texts.literal("c d", pcl.Key))
+	if got, want := texts.restore(code), `new Dog("pack[\"\\u0024\"]", {"a\nb\n": "a\n\"b\"", "c d": 1})`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,21 +26,6 @@ func isGarbled(text string, isKey bool) bool {
 	return (&yaml.Node{Kind: yaml.ScalarNode, Value: text}).ShortTag() != "!!str" || text == "<<" ||
 		strings.Contains(text, "$$") || isKey && strings.ContainsAny(text, "$%\"\\\n\r\t")
 }
-
-// yamlTexts carries such texts past the generator, in the shape of plain words.
-type yamlTexts []string
-
-func (t *yamlTexts) standIn(text string, isKey bool) string {
-	if !isGarbled(text, isKey) {
-		return text
-	}
-	word := fmt.Sprintf("planbridgeText%dEnd", len(*t))
-	literal, _ := json.Marshal(strings.ReplaceAll(text, "$", "$$")) // JSON is YAML
-	*t = append(*t, word, string(literal))
-	return word
-}
-
-func (t yamlTexts) restore(code string) string { return strings.NewReplacer(t...).Replace(code) }
 
 // keepGarbled is for a program that the engine writes, and that the converter never sees. It gives each such text a
 // placeholder, as a secret has.

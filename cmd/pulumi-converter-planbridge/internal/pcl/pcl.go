@@ -42,8 +42,21 @@ type Group struct {
 	NamedBy []string
 }
 
-// Program returns the text of a program. Each text of the user's goes through literal first.
-func Program(resources []*Resource, protect bool, literal func(text string, isKey bool) string) string {
+// Role is what a text is in a program.
+type Role uint8
+
+// The roles. A Name is a resource's.
+const (
+	Value Role = iota
+	Key
+	Name
+)
+
+// A Literal returns what to write for a text of the user's.
+type Literal func(text string, role Role) string
+
+// Program returns the text of a program.
+func Program(resources []*Resource, protect bool, literal Literal) string {
 	var text strings.Builder
 	declared := map[string]bool{}
 	offers := offers{}
@@ -53,7 +66,7 @@ func Program(resources []*Resource, protect bool, literal func(text string, isKe
 			writePackage(&text, r)
 		}
 		w := writer{Resource: r, offers: offers, literal: literal, referred: map[*Resource]bool{}}
-		fmt.Fprintf(&text, "resource %s %s {\n__logicalName = %s\n", quoted(r.GetName()), quoted(r.GetType()), quoted(r.GetLogicalName()))
+		fmt.Fprintf(&text, "resource %s %s {\n__logicalName = %s\n", quoted(r.GetName()), quoted(r.GetType()), quoted(literal(r.GetLogicalName(), Name)))
 		for _, name := range slices.Sorted(maps.Keys(r.GetInputs().GetFields())) {
 			if strings.HasPrefix(name, "__") {
 				continue
@@ -113,7 +126,7 @@ func quoted(text string) string { return string(hclwrite.TokensForValue(cty.Stri
 type writer struct {
 	*Resource
 	offers   offers
-	literal  func(text string, isKey bool) string
+	literal  Literal
 	referred map[*Resource]bool
 	// input is the one that is being written, and keeps says that it has a placeholder.
 	input string
@@ -135,7 +148,7 @@ func (w *writer) value(v *structpb.Value, inSecret bool) string {
 				return reference
 			}
 		}
-		text, w.keeps = quoted(w.literal(kind.StringValue, false)), w.keeps || w.kept(kind.StringValue) != nil
+		text, w.keeps = quoted(w.literal(kind.StringValue, Value)), w.keeps || w.kept(kind.StringValue) != nil
 	case *structpb.Value_NumberValue:
 		text = strconv.FormatFloat(kind.NumberValue, 'f', -1, 64)
 		w.keeps = w.keeps || w.kept(text) != nil
@@ -150,7 +163,7 @@ func (w *writer) value(v *structpb.Value, inSecret bool) string {
 	case *structpb.Value_StructValue:
 		text = "{\n"
 		for _, key := range slices.Sorted(maps.Keys(kind.StructValue.GetFields())) {
-			text += quoted(w.literal(key, true)) + " = " + w.value(prop.Get(v, key), inSecret || secret) + "\n"
+			text += quoted(w.literal(key, Key)) + " = " + w.value(prop.Get(v, key), inSecret || secret) + "\n"
 			w.keeps = w.keeps || w.kept(key) != nil
 		}
 		text += "}"
