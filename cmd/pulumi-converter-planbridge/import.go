@@ -72,16 +72,15 @@ func (m *move) importState(ctx context.Context, req *pulumirpc.ConvertStateReque
 		return nil, err
 	}
 	resources, err := m.convert(ctx)
+	if err == nil {
+		err = m.checkInputs(options.program)
+	}
 	if err != nil {
 		return nil, err
 	}
 	if options.program == "" {
 		m.notes.addDependencies(graphOf(m.objects))
-		for _, r := range resources {
-			if m.packages.project.Runtime == yamlRuntime {
-				keepGarbled(r)
-			}
-		}
+		keepFromEngine(resources, m.packages.project.Runtime)
 	} else if !m.cli.onlyPreviews() {
 		m.link(graphOf(m.objects))
 		if err := m.generateProgram(ctx, options.program, req.GetLoaderTarget(), resources); err != nil {

@@ -12,8 +12,11 @@ import (
 	"strings"
 
 	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/address"
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/pcl"
 	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/plugin"
+	"github.com/planbridge/planbridge/internal/pulumi/prop"
 )
 
 // checkProgram refuses a move that would end with no program, or would write over one.
@@ -29,12 +32,41 @@ func (m *move) checkProgram(file string) error {
 			"name another file, and add its resources to the project's", file)
 	}
 	i := slices.IndexFunc(m.objects, func(o *object) bool { return !o.provider.IsDefault() })
-	// Where the command line cannot be read, the flag shows that the user knows.
-	if i < 0 || file != "" && !slices.Contains(m.cli.Command, "import") || !m.cli.Command.IsOn("--generate-code", true) {
+	if i < 0 || !m.engineGenerates(file) {
 		return nil
 	}
-	return fmt.Errorf("%s has the provider %s, and Pulumi cannot generate code for an explicit provider. planbridge can: "+
-		"add `--generate-code=false -- --program FILE` to your command", m.objects[i].address, m.objects[i].provider)
+	return fmt.Errorf("%s has the provider %s, and Pulumi cannot generate code for an explicit provider. %s",
+		m.objects[i].address, m.objects[i].provider, useOwnProgram)
+}
+
+const useOwnProgram = "planbridge can: add `--generate-code=false -- --program FILE` to your command"
+
+func (m *move) engineGenerates(programFile string) bool {
+	// Where the command line cannot be read, the flag shows that the user knows.
+	return (programFile == "" || slices.Contains(m.cli.Command, "import")) && m.cli.Command.IsOn("--generate-code", true)
+}
+
+// checkInputs refuses what the engine would import, and then fail to write code for.
+func (m *move) checkInputs(programFile string) error {
+	var places []string
+	for _, o := range m.objects {
+		inputs := o.resource.GetInputs().GetFields()
+		for _, name := range slices.Sorted(maps.Keys(inputs)) {
+			if hasNullElement(inputs[name]) {
+				places = append(places, fmt.Sprintf("%s: %s", o.address, name))
+			}
+		}
+	}
+	if len(places) == 0 || !m.engineGenerates(programFile) {
+		return nil
+	}
+	return fmt.Errorf("a list with a null is in:\n  %s\nPulumi cannot generate code for that. %s", strings.Join(places, "\n  "), useOwnProgram)
+}
+
+func hasNullElement(v *structpb.Value) bool {
+	elems := v.GetListValue().GetValues()
+	return slices.ContainsFunc(elems, prop.IsNull) || slices.ContainsFunc(elems, hasNullElement) ||
+		slices.ContainsFunc(slices.Collect(maps.Values(v.GetStructValue().GetFields())), hasNullElement)
 }
 
 // link gives the resource of each object its dependencies.

@@ -127,7 +127,7 @@ func (m *move) set(ctx context.Context, key, text string, secret bool) error {
 // settingText returns a value as a stack's configuration has it.
 func settingText(value *structpb.Value) (text string, secret bool) {
 	value = revealed(value, func() { secret = true })
-	if _, isString := value.GetKind().(*structpb.Value_StringValue); isString {
+	if isText(value) {
 		return value.GetStringValue(), secret
 	}
 	encoded, _ := json.Marshal(value.AsInterface()) // that has only what JSON can hold

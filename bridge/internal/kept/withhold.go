@@ -75,9 +75,9 @@ func (w *withholder) value(node *shape.Node, v tfvalue.Value, secret bool) tfval
 	return v.MapElems(func(i int, _ tfvalue.Value) tfvalue.Value { return w.part(node, v, i, secret) })
 }
 
-// part also keeps the null in a map, which programs drop.
+// part also keeps a null element. Programs drop it from a map, and most languages refuse it in a list.
 func (w *withholder) part(node *shape.Node, v tfvalue.Value, i int, secret bool) tfvalue.Value {
-	if v.Kind() == tfschema.Map && node != nil && v.At(i).IsNull() && hasPlaceholders(node.Elem.Schema.Kind) {
+	if node != nil && node.Elem != nil && v.At(i).IsNull() && hasPlaceholders(node.Elem.Schema.Kind) {
 		placeholder := w.next(node.Elem.Schema.Kind, keptPrefix, &w.kept)
 		w.table[placeholder.Text()] = structpb.NewBoolValue(true)
 		return placeholder

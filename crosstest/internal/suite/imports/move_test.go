@@ -139,17 +139,35 @@ func (m mover) changingTypes() (types []string) {
 	return types
 }
 
-// needsConfiguration holds where a state does not show enough: what is ignored, or which of its blocks, and of the fields
-// inside an attribute, SDKv2 has filled in.
+// needsConfiguration holds where a state does not show enough: what is ignored, or whether the provider has filled in a
+// nested object. An executable's schema does not even show where SDKv2 may do that.
 func needsConfiguration(c casegen.Case) bool {
-	return strings.Contains(c.HCL(0), "ignore_changes") || strings.HasPrefix(c.Name, "s") && c.RootAt(0).Contains(func(f *casegen.Field) bool {
+	return strings.Contains(c.HCL(0), "ignore_changes") || c.RootAt(0).Contains(func(f *casegen.Field) bool {
 		computesInside := slices.ContainsFunc(f.Members(), func(member *casegen.Field) bool { return member.Is.Any(casegen.Computed) })
+		if !strings.HasPrefix(c.Name, "s") {
+			return f.Is.Any(casegen.Optional) && f.Is.Any(casegen.Computed) && computesInside
+		}
 		return f.Is.Any(casegen.Block) && f.Is.Any(casegen.Computed) || f.Is.Any(casegen.Nested) && f.Is.Any(casegen.Optional|casegen.Required) && computesInside
 	})
 }
 
 // exception finds the objects of which the converter says that the first preview may not be empty.
 var exception = regexp.MustCompile(`(?m)^  (gen_\w+)\.it: (?:the provider refuses|no program can give|ignore_changes)`)
+
+// nullInList finds the objects that the converter takes only if it writes the program itself.
+var nullInList = regexp.MustCompile(`(?s)a list with a null is in:(.*)Pulumi cannot generate code`)
+
+func (m mover) forget(settled map[string]casegen.Case, types []string) {
+	args := []string{"state", "rm"}
+	for _, typeName := range slices.Compact(types) {
+		delete(settled, typeName)
+		clitest.Check(m.t, os.Remove(filepath.Join(m.folder.Dir, typeName+".tf")))
+		args = append(args, typeName+".it")
+	}
+	m.t.Logf("%d need --program", len(args)-2)
+	_, err := m.folder.Run(m.Stack.Stack, args...)
+	clitest.Check(m.t, err)
+}
 
 // thereAndBack has the converter read the configuration and write the program, or else leaves it the state alone.
 func (m mover) thereAndBack(settled map[string]casegen.Case, withConfiguration bool) {
@@ -160,13 +178,18 @@ func (m mover) thereAndBack(settled map[string]casegen.Case, withConfiguration b
 		run, dir = roundtrip.Import, m.t.TempDir()
 	}
 	imported, err := run(m.Stack.Stack, m.folder.StatePath(), "--terraform-dir", dir)
+	if refused := nullInList.FindStringSubmatch(imported.Output); refused != nil && !withConfiguration {
+		m.forget(settled, regexp.MustCompile(`gen_\w+`).FindAllString(refused[1], -1))
+		m.thereAndBack(settled, false)
+		return
+	}
 	clitest.Check(m.t, err)
 
 	excepted := map[string]bool{}
 	for _, match := range exception.FindAllStringSubmatch(imported.Output, -1) {
 		excepted[match[1]] = true
 	}
-	if m.t.Logf("%d are named as exceptions", len(excepted)); len(excepted) > len(settled)/10 {
+	if len(excepted) > len(settled)/10 {
 		m.t.Errorf("too many exceptions:\n%s", imported.Output)
 	}
 	args := []string{"preview", "--diff"}
@@ -175,6 +198,7 @@ func (m mover) thereAndBack(settled map[string]casegen.Case, withConfiguration b
 			args = append(args, "--exclude", "**:"+strings.ToUpper(strings.TrimPrefix(typeName, "gen_"))+"::it")
 		}
 	}
+	m.t.Logf("with the configuration %t: %d of %d must have an empty preview", withConfiguration, len(settled)-(len(args)-2)/2, len(settled))
 	previewed, err := m.Stack.Stack.Run(args...)
 	if err != nil || len(previewed.Changes()) > 0 || len(previewed.Steps) != len(settled) {
 		m.t.Errorf("the first preview of %d resources has %d steps:\n%s", len(settled), len(previewed.Steps), previewed.Output)
