@@ -11,8 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/address"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/address"
 
 	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/pcl"
 	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/plugin"
