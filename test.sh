@@ -7,6 +7,9 @@ cd "$(dirname "$0")"
 # Tests build Pulumi from the Go modules that tools/ pins, and fetch no release of it.
 export PLANBRIDGE_DOWNLOAD_PULUMI="${PLANBRIDGE_DOWNLOAD_PULUMI:-false}"
 
+# A bridge that runs inside a test would otherwise look for its records in the user's Pulumi home.
+export PULUMI_HOME="$PWD/.cache/pulumi-home"
+
 echo "Finding the tools. The first run may build some, which takes minutes."
 go run ./internal/dev/toolchain/setup
 

@@ -14,7 +14,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/address"
-
 	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/pcl"
 	"github.com/planbridge/planbridge/cmd/pulumi-converter-planbridge/internal/plugin"
 	"github.com/planbridge/planbridge/internal/pulumi/prop"

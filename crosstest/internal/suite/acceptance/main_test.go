@@ -2,6 +2,7 @@
 package acceptance_test
 
 import (
+	"errors"
 	"log"
 	"os"
 	"path/filepath"
@@ -26,7 +27,7 @@ func TestMain(m *testing.M) {
 	// The machine may have an older one on its PATH.
 	terraform, err := toolchain.Terraform.Path()
 	if err == nil {
-		err = os.Setenv("TF_ACC_TERRAFORM_PATH", terraform)
+		err = errors.Join(os.Setenv("TF_ACC_TERRAFORM_PATH", terraform), os.Setenv("CHECKPOINT_DISABLE", "1"))
 	}
 	if err != nil {
 		log.Fatal(err)

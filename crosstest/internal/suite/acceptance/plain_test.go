@@ -37,7 +37,7 @@ func newProject(t *testing.T, files map[string]string) project {
 // run runs a shell script in the project, under crosstest.
 func (p project) run(script string, flags ...string) *outcome {
 	return command(nil, slices.Concat([]string{"run"}, flags, []string{
-		"--", "env", "TF_CLI_CONFIG_FILE=" + filepath.Join(p.dir, "settings.tfrc"), "CHECKPOINT_DISABLE=1", "TF_CLI_ARGS=-no-color",
+		"--", "env", "TF_CLI_CONFIG_FILE=" + filepath.Join(p.dir, "settings.tfrc"), "TF_CLI_ARGS=-no-color",
 		"sh", "-ec", `cd "$0"; ` + script, p.dir,
 	})...)
 }

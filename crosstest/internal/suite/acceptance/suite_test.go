@@ -199,7 +199,7 @@ func TestAnObjectThatPulumiLosesIsADifference(t *testing.T) {
 	clitest.Check(t, os.WriteFile(filepath.Join(dir, "main.tf"), []byte(failing.HCL), 0o600))
 
 	run := command(func(pkg bridge.Package) bridge.Server { return forgetful{bridge.New(pkg)} },
-		"run", "--", "env", "CHECKPOINT_DISABLE=1", "TF_REATTACH_PROVIDERS="+string(providers), "terraform", "-chdir="+dir, "apply", "-auto-approve")
+		"run", "--", "env", "TF_REATTACH_PROVIDERS="+string(providers), "terraform", "-chdir="+dir, "apply", "-auto-approve")
 	defer removeFailureFolders(run.String())
 	clitest.WantText(t, run.String(), "the state afterwards\n    Terraform: stored\n    Pulumi:    not stored\n")
 }

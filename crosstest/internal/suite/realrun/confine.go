@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"regexp"
+	"strings"
 
 	"github.com/planbridge/planbridge/internal/dev/toolchain"
 )
@@ -15,7 +16,7 @@ import (
 var ambientSetting = regexp.MustCompile(`(?i)^(AWS_\w*|VAULT_\w*|TERRAFORM_VAULT_\w*|KUBE\w*|ETCD\w*|TF_\w*|XDG_\w*|\w*_PROXY)=`)
 
 // confine sets up the services' tools, and then keeps this process and its children from the user's
-// settings, home folder and network. A request for any other host goes to a listener that refuses it.
+// settings, home folder and network until the release. A request for any other host goes to a listener that refuses it.
 func confine(services ...*service) (release func() error, err error) {
 	tools := []*toolchain.Tool{toolchain.Pulumi, toolchain.Terraform}
 	for _, s := range services {
@@ -34,11 +35,12 @@ func confine(services ...*service) (release func() error, err error) {
 		fmt.Fprintln(os.Stderr, "refused a request for", r.Host+r.URL.Path)
 		w.WriteHeader(http.StatusForbidden)
 	}))
+	before := os.Environ()
 	release = func() error {
 		refuser.Close()
-		return os.RemoveAll(home)
+		return errors.Join(setEnvironment(before), os.RemoveAll(home))
 	}
-	for _, setting := range os.Environ() {
+	for _, setting := range before {
 		if match := ambientSetting.FindStringSubmatch(setting); match != nil {
 			err = errors.Join(err, os.Unsetenv(match[1]))
 		}
@@ -54,4 +56,13 @@ func confine(services ...*service) (release func() error, err error) {
 		return nil, errors.Join(err, release())
 	}
 	return release, nil
+}
+
+func setEnvironment(settings []string) (err error) {
+	os.Clearenv()
+	for _, setting := range settings {
+		name, value, _ := strings.Cut(setting, "=")
+		err = errors.Join(err, os.Setenv(name, value))
+	}
+	return err
 }
