@@ -63,7 +63,7 @@ func (s *search) missedBy(create *prc.Plan) facts {
 	missed := s.now.beyond(factsOf(s.root, plannedBy(create)))
 	canSayZero := map[*shape.Node]bool{}
 	visit(s.root, s.state, func(field *shape.Node, v tfvalue.Value) {
-		if field.Schema.Computed && isZero(v) && (!create.Legacy || !isUnsetToSDK(v)) {
+		if v = v.Concrete(); field.Schema.Computed && v.IsPresent() && isZero(v) && (!create.Legacy || !isUnsetToSDK(v)) {
 			canSayZero[field] = true
 		}
 	})
@@ -82,6 +82,16 @@ func (s *search) createLoses(next attempt) bool {
 		return s.best.unsure() != nil
 	}
 	return len(next.unsure()) > 0 && s.best.unsure() != nil && len(next.unsure().beyond(s.best.unsure())) > 0
+}
+
+// createFills reports whether a create would miss more than with the best configuration, counting the nulls that
+// missedBy leaves out. A block's default can fill in a field that stays null when the program gives the block.
+func (s *search) createFills(next attempt) bool {
+	if next.create() == nil || s.best.create() == nil {
+		return false
+	}
+	missed := func(a attempt) facts { return s.now.beyond(factsOf(s.root, plannedBy(a.create()))) }
+	return len(missed(next).beyond(missed(s.best))) > 0
 }
 
 // isAsGood is for an attempt that leaves out many values. One change could hide behind the end of another, so

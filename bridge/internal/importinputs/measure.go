@@ -58,8 +58,13 @@ func distance(plan *prc.Plan) int {
 	return total
 }
 
+// plansAlike compares the actions too, as SDKv2 can replace an object for an empty value that becomes null.
 func plansAlike(a, b *prc.Plan) bool {
-	return a != nil && b != nil && (tfvalue.Value(a.InPlace).Equal(tfvalue.Value(b.InPlace)) || a.Legacy && !tfvalue.Drifted(tfvalue.Value(a.InPlace), tfvalue.Value(b.InPlace)))
+	if a == nil || b == nil || a.Action != b.Action {
+		return false
+	}
+	one, other := tfvalue.Value(a.InPlace), tfvalue.Value(b.InPlace)
+	return one.Equal(other) || a.Legacy && !tfvalue.Drifted(one, other)
 }
 
 // A fact is one value of a field, in whichever element. Elements are not told apart, as those of a

@@ -170,7 +170,7 @@ func (s *search) isNoLoss(field *shape.Node, dropped []tfvalue.Value, trial func
 		return allEmpty
 	case isSuperseded(field) || !planCreate:
 		return true
-	case !s.createLoses(next) && (allEmpty || !field.Schema.Computed || next.unsure() != nil):
+	case !s.createLoses(next) && (allEmpty || !field.Schema.Computed || next.unsure() != nil && !s.createFills(next)):
 		return true
 	}
 	s.needed[field] = true

@@ -45,16 +45,12 @@ func TestImportsOfGeneratedObjectsHaveAnEmptyPreviewAndCreateThemAgain(t *testin
 		provider func(casegen.Case) prc.Provider
 		legacy   bool
 	}{
-		"embedded SDKv2": {casegen.SDK, func(c casegen.Case) prc.Provider {
-			return sdkv2.New(func() *schema.Provider { return importable(c) })
-		}, true},
+		"embedded SDKv2": {casegen.SDK, embeddedOf, true},
 		// Like an executable's, this schema shows no ForceNew, and no flags on blocks or inside attributes.
 		"SDKv2 by protocol": {casegen.SDK, func(c casegen.Case) prc.Provider {
 			return protocol.New5(func() tfprotov5.ProviderServer { return importable(c).GRPCProvider() })
 		}, true},
-		"framework": {casegen.Framework, func(c casegen.Case) prc.Provider {
-			return protocol.New6(func() tfprotov6.ProviderServer { return &remembering{ProviderServer: generated.Server(0, c)} })
-		}, false},
+		"framework": {casegen.Framework, frameworkOf, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -68,6 +64,36 @@ func TestImportsOfGeneratedObjectsHaveAnEmptyPreviewAndCreateThemAgain(t *testin
 			}
 		})
 	}
+}
+
+func TestImportsKeepWhatOnlySeemsNeedless(t *testing.T) {
+	for name, kept := range map[string]struct {
+		of     casegen.Case
+		legacy bool
+	}{
+		"a block whose default would fill in a null":     {casegen.Framework(1089), false},
+		"empty text in a computed field of any type":     {casegen.Framework(4348), false},
+		"an empty map without which the set is replaced": {casegen.SDK(2861), true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			provider := frameworkOf
+			if kept.legacy {
+				provider = embeddedOf
+			}
+			if got := reimport(t, kept.of, provider(kept.of), kept.legacy); got != same {
+				t.Errorf("the outcome is %q", got)
+			}
+		})
+	}
+}
+
+func embeddedOf(c casegen.Case) prc.Provider {
+	return sdkv2.New(func() *schema.Provider { return importable(c) })
+}
+
+func frameworkOf(c casegen.Case) prc.Provider {
+	return protocol.New6(func() tfprotov6.ProviderServer { return &remembering{ProviderServer: generated.Server(0, c)} })
 }
 
 // readsBack is false where the import can find null for a value that the program must set: SDKv2 keeps
