@@ -1,6 +1,7 @@
 package faults_test
 
 import (
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -81,7 +82,7 @@ func TestRefreshResolvesKilledUpdatesAndDeletes(t *testing.T) {
 					t.Errorf("pending operations: %v", pending)
 				}
 				clitest.WantText(t, s.Fail("refresh", "--skip-preview").Output, "locked")
-				s.Run("cancel", "--yes")
+				s.unlock()
 			}
 			s.Run("refresh", "--skip-preview")
 			s.wantCloud("done north new", "undone north old")
@@ -119,7 +120,7 @@ func TestCreateOutlivesTheEngineAndIsNotRepeated(t *testing.T) {
 	if len(s.records()) != 2 { // the engine never said that it had stored the first
 		t.Errorf("records: %v", s.records())
 	}
-	s.Run("cancel", "--yes")
+	s.unlock()
 
 	refusal := s.Fail("up", "--skip-preview").Output
 	clitest.WantText(t, refusal, `made the object "it's $HOME"`)
@@ -141,7 +142,7 @@ func TestImportPendingCreatesImportsNothing(t *testing.T) {
 	s := newStack(t)
 	program := crates("orphan Crate")
 	s.interruptUp(program, orders{"orphan create after": faultycloud.Outlive}, killCLI)
-	s.Run("cancel", "--yes")
+	s.unlock()
 	s.Run("refresh", "--skip-preview",
 		"--import-pending-creates", urn("Crate", "orphan"), "--import-pending-creates", s.cloud.Crates()[0].ID)
 	if len(s.entries()) > 0 {
@@ -156,6 +157,18 @@ func TestImportPendingCreatesImportsNothing(t *testing.T) {
 	}
 }
 
+// The file backend replaces the checkpoint in one step, but empties the file beside it before it writes that one.
+func TestAKillInTheMiddleOfACheckpointLosesNothing(t *testing.T) {
+	s := newStack(t)
+	program := crates("kept Crate")
+	s.Up(program)
+	clitest.Check(t, os.Truncate(s.attributesPath(), 0))
+	clitest.WantText(t, s.Fail("cancel", "--yes").Output, "failed to load checkpoint: EOF")
+	s.unlock()
+	s.WantChanges(s.Up(program), map[string]string{})
+	s.wantCloud("kept north")
+}
+
 func TestKilledReplacementsAndRenamesAreRecovered(t *testing.T) {
 	s := newStack(t)
 	s.Up(crates("serial Crate", "fixed Crate name: fixed", "generated Named", "renamed Crate name: old", "failing Crate"))
@@ -167,7 +180,7 @@ func TestKilledReplacementsAndRenamesAreRecovered(t *testing.T) {
 		"serial create after": faultycloud.Outlive, "fixed create after": faultycloud.Outlive, "generated create after": faultycloud.Outlive,
 		"renamed update after": faultycloud.Outlive, "failing create after": faultycloud.OutliveAndFail,
 	}, killCLI)
-	s.Run("cancel", "--yes")
+	s.unlock()
 	s.Run("refresh", "--skip-preview", "--clear-pending-creates")
 	s.Fail("up", "--skip-preview", "--continue-on-error")
 	if len(s.records()) != len(lines) {

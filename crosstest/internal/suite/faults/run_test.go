@@ -186,7 +186,7 @@ func (r *faultRun) interrupt(f fault, change string, phase faultycloud.Phase) (d
 // recover takes the steps of docs/recovery.md, but for the last `up`, which is the next one to interrupt.
 func (r *faultRun) recover(f fault) {
 	if f.order == faultycloud.Outlive {
-		r.Run("cancel", "--yes")
+		r.unlock()
 	}
 	r.Run("refresh", "--skip-preview", "--clear-pending-creates")
 	r.tally.adopted += len(r.records())

@@ -183,6 +183,17 @@ func (s *stack) wantCloud(want ...string) {
 	}
 }
 
+// unlock takes the second step of docs/recovery.md.
+func (s *stack) unlock() {
+	s.t.Helper()
+	if info, err := os.Stat(s.attributesPath()); err == nil && info.Size() == 0 {
+		clitest.Check(s.t, os.Remove(s.attributesPath()))
+	}
+	s.Run("cancel", "--yes")
+}
+
+func (s *stack) attributesPath() string { return s.StatePath() + ".attrs" }
+
 func (s *stack) idOf(name string) string { return s.State().Resources[name].ID }
 
 func urn(typ, name string) string {
