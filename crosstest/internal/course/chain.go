@@ -36,7 +36,7 @@ func (t *tracker) follow(walk Walk) {
 			t.followLookup(e, walk)
 		case trace.Configure, trace.ValidateSettings, trace.UpgradeIdentity:
 		default:
-			t.gap("Terraform calls %s, and the bridge has no counterpart of that", e.Method)
+			t.gap("Terraform calls %s, which cross-tests do not compare", e.Method)
 		}
 	}
 	t.settleWaiting(walk)
