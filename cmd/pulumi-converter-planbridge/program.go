@@ -48,6 +48,9 @@ func (m *move) engineGenerates(programFile string) bool {
 
 // checkInputs refuses what the engine would import, and then fail to write code for.
 func (m *move) checkInputs(programFile string) error {
+	if !m.engineGenerates(programFile) {
+		return nil
+	}
 	var places []string
 	for _, o := range m.objects {
 		inputs := o.resource.GetInputs().GetFields()
@@ -57,7 +60,7 @@ func (m *move) checkInputs(programFile string) error {
 			}
 		}
 	}
-	if len(places) == 0 || !m.engineGenerates(programFile) {
+	if len(places) == 0 {
 		return nil
 	}
 	return fmt.Errorf("a list with a null is in:\n  %s\nPulumi cannot generate code for that. %s", strings.Join(places, "\n  "), useOwnProgram)

@@ -55,12 +55,17 @@ func atMostOnce(plan func() *prc.Plan) func() *prc.Plan {
 
 func plannedBy(create *prc.Plan) tfvalue.Value { return tfvalue.Value(create.Planned.Value) }
 
+// notPlannedBy returns what is true of the object, and not of the plan of a create.
+func (s *search) notPlannedBy(create *prc.Plan) facts {
+	return s.now.beyond(factsOf(s.root, plannedBy(create)))
+}
+
 // missedBy leaves out what no configuration could give: that a computed field is null, or what SDKv2 takes for null.
 func (s *search) missedBy(create *prc.Plan) facts {
 	if create == nil {
 		return nil
 	}
-	missed := s.now.beyond(factsOf(s.root, plannedBy(create)))
+	missed := s.notPlannedBy(create)
 	canSayZero := map[*shape.Node]bool{}
 	visit(s.root, s.state, func(field *shape.Node, v tfvalue.Value) {
 		if v = v.Concrete(); field.Schema.Computed && v.IsPresent() && isZero(v) && (!create.Legacy || !isUnsetToSDK(v)) {
@@ -90,8 +95,7 @@ func (s *search) createFills(next attempt) bool {
 	if next.create() == nil || s.best.create() == nil {
 		return false
 	}
-	missed := func(a attempt) facts { return s.now.beyond(factsOf(s.root, plannedBy(a.create()))) }
-	return len(missed(next).beyond(missed(s.best))) > 0
+	return len(s.notPlannedBy(next.create()).beyond(s.notPlannedBy(s.best.create()))) > 0
 }
 
 // isAsGood is for an attempt that leaves out many values. One change could hide behind the end of another, so
